@@ -1,0 +1,1 @@
+//! Prioritized cvars, commands, device profiles and file watching for any game.

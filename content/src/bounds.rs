@@ -1,0 +1,61 @@
+//! Axis-aligned bounding boxes.
+
+use nalgebra::{Matrix4, Point3, Vector3};
+
+/// An axis-aligned box. [`Aabb::EMPTY`] holds nothing and grows as points are added.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aabb {
+    /// The corner with the lowest coordinates.
+    pub min: Point3<f32>,
+    /// The corner with the highest coordinates.
+    pub max: Point3<f32>,
+}
+
+impl Aabb {
+    /// The box that holds nothing.
+    pub const EMPTY: Self = Self {
+        min: Point3::new(f32::INFINITY, f32::INFINITY, f32::INFINITY),
+        max: Point3::new(f32::NEG_INFINITY, f32::NEG_INFINITY, f32::NEG_INFINITY),
+    };
+
+    /// The smallest box round these points.
+    pub fn from_points(points: impl IntoIterator<Item = Point3<f32>>) -> Self {
+        let boxes = points.into_iter().map(|point| Self { min: point, max: point });
+        boxes.fold(Self::EMPTY, Self::union)
+    }
+
+    /// The smallest box round both.
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.inf(&other.min), max: self.max.sup(&other.max) }
+    }
+
+    /// Whether the box holds no point.
+    pub fn is_empty(&self) -> bool {
+        self.min.x > self.max.x
+    }
+
+    /// The middle.
+    pub fn center(&self) -> Point3<f32> {
+        nalgebra::center(&self.min, &self.max)
+    }
+
+    /// The length of each side.
+    pub fn size(&self) -> Vector3<f32> {
+        self.max - self.min
+    }
+
+    /// The radius of the sphere through the corners.
+    pub fn radius(&self) -> f32 {
+        self.size().norm() / 2.0
+    }
+
+    /// The smallest box round this one after an affine transform.
+    pub fn transformed(&self, transform: &Matrix4<f32>) -> Self {
+        if self.is_empty() {
+            return *self;
+        }
+        let center = transform.transform_point(&self.center());
+        let half = transform.fixed_view::<3, 3>(0, 0).abs() * self.size() / 2.0;
+        Self { min: center - half, max: center + half }
+    }
+}

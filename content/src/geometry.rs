@@ -1,0 +1,55 @@
+//! Triangle meshes, in the layout that the GPU reads.
+
+use bytemuck::{Pod, Zeroable};
+use half::f16;
+
+use crate::Aabb;
+
+/// The longest chain of levels of detail, the full mesh included.
+pub const MAX_LODS: usize = 12;
+
+/// Everything about a vertex but its position, which depth passes read alone.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+pub struct VertexAttributes {
+    /// The unit normal in octahedral coordinates, as signed normalised integers.
+    pub normal: [i16; 2],
+    /// The unit tangent and the bitangent's sign, as signed normalised integers.
+    pub tangent: [i8; 4],
+    /// The first set of texture coordinates.
+    pub uv0: [f32; 2],
+    /// The second set of texture coordinates.
+    pub uv1: [f16; 2],
+    /// The square root of the linear colour, which keeps dark tones apart, and linear alpha.
+    pub color: [u8; 4],
+}
+
+/// One level of detail: a range of [`Geometry::indices`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Lod {
+    /// Where the range starts.
+    pub first_index: u32,
+    /// Three for each triangle. The last level may have none.
+    pub index_count: u32,
+    /// How far this level strays from the full mesh, in the geometry's own units.
+    pub error: f32,
+    /// The typical length of an edge. A dent narrower than this is lost at this level.
+    pub edge_length: f32,
+}
+
+/// An indexed triangle list with its levels of detail. Front faces wind counter-clockwise.
+#[derive(Clone, Debug)]
+pub struct Geometry {
+    /// One for each vertex.
+    pub positions: Vec<[f32; 3]>,
+    /// One for each vertex.
+    pub attributes: Vec<VertexAttributes>,
+    /// The triangles of every level in `lods` and `shadow_lods`.
+    pub indices: Vec<u32>,
+    /// At most [`MAX_LODS`] levels by rising error. The first is the full mesh.
+    pub lods: Vec<Lod>,
+    /// Like `lods`, for passes that read positions alone and so can ignore seams.
+    pub shadow_lods: Vec<Lod>,
+    /// The box round `positions`.
+    pub bounds: Aabb,
+}

@@ -1,0 +1,224 @@
+//! Materials and the images that they sample.
+
+/// Decoded pixels. The slot that samples them decides whether they are sRGB.
+#[derive(Clone, Debug)]
+pub struct Image {
+    /// Texels across.
+    pub width: u32,
+    /// Texels down.
+    pub height: u32,
+    /// RGBA, eight bits each, top row first.
+    pub pixels: Vec<u8>,
+}
+
+/// What a texture shows outside 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    /// The image again.
+    #[default]
+    Repeat,
+    /// The image again, flipped each time.
+    Mirror,
+    /// Its edge.
+    Clamp,
+}
+
+/// How a magnified texture is read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Filter {
+    /// Blended between texels.
+    #[default]
+    Linear,
+    /// In sharp squares.
+    Nearest,
+}
+
+/// How a texture is read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sampler {
+    /// Along U and V.
+    pub wrap: [Wrap; 2],
+    /// The magnification filter.
+    pub filter: Filter,
+}
+
+/// A material's use of an image.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TextureRef {
+    /// An index into [`Model::images`](crate::Model::images).
+    pub image: usize,
+    /// How it is read.
+    pub sampler: Sampler,
+    /// 0 or 1.
+    pub uv_set: u32,
+    /// The rows of an affine transform of the texture coordinates.
+    pub transform: [[f32; 3]; 2],
+}
+
+impl TextureRef {
+    /// Reads `image` with the first UV set, repeated and untransformed.
+    pub fn new(image: usize) -> Self {
+        let transform = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+        Self { image, sampler: Sampler::default(), uv_set: 0, transform }
+    }
+}
+
+/// The inputs of a material that a texture can drive. Channels are glTF's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextureSlot {
+    /// Colour and alpha.
+    BaseColor,
+    /// Roughness in green, metalness in blue.
+    MetallicRoughness,
+    /// A tangent-space normal.
+    Normal,
+    /// Ambient occlusion in red.
+    Occlusion,
+    /// Emitted colour.
+    Emissive,
+    /// The coat's strength in red.
+    Clearcoat,
+    /// The coat's roughness in green.
+    ClearcoatRoughness,
+    /// The coat's tangent-space normal.
+    ClearcoatNormal,
+    /// Transmission in red.
+    Transmission,
+}
+
+impl TextureSlot {
+    /// Every slot, in the order of [`Material::textures`].
+    pub const ALL: [Self; 9] = [
+        Self::BaseColor,
+        Self::MetallicRoughness,
+        Self::Normal,
+        Self::Occlusion,
+        Self::Emissive,
+        Self::Clearcoat,
+        Self::ClearcoatRoughness,
+        Self::ClearcoatNormal,
+        Self::Transmission,
+    ];
+
+    /// Whether the slot holds sRGB colour rather than linear data.
+    pub fn is_srgb(self) -> bool {
+        matches!(self, Self::BaseColor | Self::Emissive)
+    }
+}
+
+/// What the base colour's alpha means.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum AlphaMode {
+    /// Nothing.
+    #[default]
+    Opaque,
+    /// The surface is cut away where alpha is below this value.
+    Mask(f32),
+    /// Coverage.
+    Blend,
+}
+
+/// A rippling water surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Water {
+    /// The linear colour of water too deep to see through.
+    pub deep_color: [f32; 3],
+    /// The share of red, green and blue light that is left after one metre.
+    pub transmittance: [f32; 3],
+    /// The length of the longest ripples, in metres.
+    pub wavelength: f32,
+    /// How steep the ripples are: 0 is a mirror, 1 is choppy.
+    pub ripple: f32,
+    /// The wind over the surface along X and Z, in m/s.
+    pub wind: [f32; 2],
+}
+
+impl Default for Water {
+    fn default() -> Self {
+        Self {
+            deep_color: [0.01, 0.06, 0.07],
+            transmittance: [0.45, 0.78, 0.8],
+            wavelength: 1.6,
+            ripple: 0.3,
+            wind: [0.8, 0.5],
+        }
+    }
+}
+
+/// A glTF metallic-roughness material. Colours are linear; defaults are glTF's.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    /// The artist's name for it.
+    pub name: String,
+    /// Colour and alpha.
+    pub base_color: [f32; 4],
+    /// 0 is a dielectric, 1 a metal.
+    pub metallic: f32,
+    /// Perceptual roughness.
+    pub roughness: f32,
+    /// Emitted colour, with its strength multiplied in.
+    pub emissive: [f32; 3],
+    /// Scales the slopes of the normal map.
+    pub normal_scale: f32,
+    /// How much of the occlusion map applies.
+    pub occlusion_strength: f32,
+    /// The strength of the clear coat.
+    pub clearcoat: f32,
+    /// The coat's perceptual roughness.
+    pub clearcoat_roughness: f32,
+    /// Scales the slopes of the coat's normal map.
+    pub clearcoat_normal_scale: f32,
+    /// The share of light that passes through instead of scattering.
+    pub transmission: f32,
+    /// The index of refraction.
+    pub ior: f32,
+    /// How far light travels inside, in the mesh's units. 0 is a thin wall, which bends no light.
+    pub thickness: f32,
+    /// What alpha means.
+    pub alpha_mode: AlphaMode,
+    /// Whether back faces are drawn.
+    pub double_sided: bool,
+    /// Whether the base colour is shown as it is.
+    pub unlit: bool,
+    /// One for each of [`TextureSlot::ALL`].
+    pub textures: [Option<TextureRef>; TextureSlot::ALL.len()],
+    /// Draws the surface as water, in place of all the above.
+    pub water: Option<Water>,
+}
+
+impl Material {
+    /// The texture in a slot.
+    pub fn texture(&self, slot: TextureSlot) -> Option<&TextureRef> {
+        self.textures[slot as usize].as_ref()
+    }
+
+    /// Whether what lies behind the surface shows through it.
+    pub fn is_see_through(&self) -> bool {
+        self.alpha_mode == AlphaMode::Blend || self.transmission > 0.0
+    }
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            base_color: [1.0; 4],
+            metallic: 1.0,
+            roughness: 1.0,
+            emissive: [0.0; 3],
+            normal_scale: 1.0,
+            occlusion_strength: 1.0,
+            clearcoat: 0.0,
+            clearcoat_roughness: 0.0,
+            clearcoat_normal_scale: 1.0,
+            transmission: 0.0,
+            ior: 1.5,
+            thickness: 0.0,
+            alpha_mode: AlphaMode::Opaque,
+            double_sided: false,
+            unlit: false,
+            textures: Default::default(),
+            water: None,
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The plain description of one frame: all that the renderer knows of the world.
+
+use crumple_content::{Aabb, Camera, Sky, Sun};
+use nalgebra::{Matrix4, Point3};
+
+/// A model whose geometry, materials and images are on the GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ModelId(pub(crate) u32);
+
+/// An assembly of a model that is on the GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AssemblyId(pub(crate) u32);
+
+/// Everything to draw.
+#[derive(Clone, Copy)]
+pub struct Frame<'a> {
+    /// Simulated seconds, which move the water.
+    pub time: f64,
+    /// The point of view.
+    pub camera: Camera,
+    /// The light that casts shadows.
+    pub sun: Sun,
+    /// The background and the ambient light.
+    pub sky: &'a Sky,
+    /// The things in the world.
+    pub instances: &'a [Instance],
+    /// The damage that instances refer to.
+    pub bodies: &'a [Body<'a>],
+    /// Lines drawn over the world, for debug views.
+    pub lines: &'a [Line],
+    /// A user interface drawn over the finished picture.
+    pub overlay: Option<&'a Overlay>,
+}
+
+/// An assembly at a place in the world.
+#[derive(Clone, Copy, Debug)]
+pub struct Instance {
+    /// What is drawn.
+    pub assembly: AssemblyId,
+    /// Where. It may scale and mirror.
+    pub world_from_local: Matrix4<f32>,
+    /// The body whose dents and dirt it shows.
+    pub attachment: Option<Attachment>,
+}
+
+/// An instance's place on a body.
+#[derive(Clone, Copy, Debug)]
+pub struct Attachment {
+    /// An index into [`Frame::bodies`].
+    pub body: usize,
+    /// Where the instance sits on the undamaged body, wherever it has swung or rolled since.
+    pub body_from_local: Matrix4<f32>,
+    /// Whether dents bend it. A wheel takes dirt, but keeps its shape.
+    pub bends: bool,
+}
+
+/// The damage of one body, on a grid of nodes in the body's own space, in metres.
+///
+/// Node (x, y, z) is at index `x + resolution[0] * (z + resolution[2] * y)`.
+#[derive(Clone, Copy, Debug)]
+pub struct Body<'a> {
+    /// Tells this body from all others, from frame to frame.
+    pub id: u64,
+    /// The first node is at `bounds.min`, the last at `bounds.max`.
+    pub bounds: Aabb,
+    /// Nodes along X, Y and Z, at least two each.
+    pub resolution: [u32; 3],
+    /// How far each node has moved. `None` draws the body whole.
+    pub dents: Option<NodeData<'a, [f32; 3]>>,
+    /// Each node's cover of dust, mud, snow and wet, 0 to 1. `None` draws the body clean.
+    pub dirt: Option<NodeData<'a, [f32; 4]>>,
+    /// Each node's scratch cover, 0 to 1, and the direction of the scratches: 0 runs along
+    /// the body and 1 across it. `None` draws no scratches.
+    pub scratches: Option<NodeData<'a, [f32; 2]>>,
+}
+
+/// One value for each node of a body.
+#[derive(Clone, Copy, Debug)]
+pub struct NodeData<'a, T> {
+    /// The values are uploaded only when this differs from the last frame's.
+    pub version: u64,
+    /// The values.
+    pub values: &'a [T],
+}
+
+/// A line one pixel wide, which nothing hides.
+#[derive(Clone, Copy, Debug)]
+pub struct Line {
+    /// Its ends, in world space.
+    pub ends: [Point3<f32>; 2],
+    /// sRGB and alpha.
+    pub color: [u8; 4],
+}
+
+/// Textured triangles in screen space, as an immediate-mode UI library makes them.
+#[derive(Clone, Debug, Default)]
+pub struct Overlay {
+    /// Drawn in order.
+    pub meshes: Vec<OverlayMesh>,
+}
+
+/// Triangles that share a texture and a clip rectangle.
+#[derive(Clone, Debug)]
+pub struct OverlayMesh {
+    /// The key given to [`Renderer::set_overlay_texture`](crate::Renderer::set_overlay_texture).
+    pub texture: u64,
+    /// Left, top, right and bottom, in pixels.
+    pub clip: [f32; 4],
+    /// The corners.
+    pub vertices: Vec<OverlayVertex>,
+    /// Three for each triangle.
+    pub indices: Vec<u32>,
+}
+
+/// A corner of an overlay triangle.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct OverlayVertex {
+    /// Pixels from the top left.
+    pub position: [f32; 2],
+    /// Texture coordinates.
+    pub uv: [f32; 2],
+    /// sRGB with premultiplied alpha.
+    pub color: [u8; 4],
+}

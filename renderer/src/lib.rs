@@ -1,0 +1,1 @@
+//! Crumple's Vulkan backend, frame graph and passes.

@@ -1,0 +1,1 @@
+//! Crumple's GLSL, and the compiler, reflection and cache around it.

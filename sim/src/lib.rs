@@ -1,0 +1,1 @@
+//! Deterministic vehicles, dents and dirt, with no GPU and no clock.

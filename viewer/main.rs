@@ -1,0 +1,2 @@
+//! Crumple.
+fn main() {}
