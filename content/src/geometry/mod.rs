@@ -1,9 +1,18 @@
 //! Triangle meshes, in the layout that the GPU reads.
 
+mod build;
+mod cache;
+mod lod;
+mod mesh_data;
+mod packing;
+mod tangents;
+
 use bytemuck::{Pod, Zeroable};
 use half::f16;
 
 use crate::Aabb;
+pub(crate) use cache::GeometryCache;
+pub use mesh_data::MeshData;
 
 /// The longest chain of levels of detail, the full mesh included.
 pub const MAX_LODS: usize = 12;
@@ -25,7 +34,8 @@ pub struct VertexAttributes {
 }
 
 /// One level of detail: a range of [`Geometry::indices`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub struct Lod {
     /// Where the range starts.
     pub first_index: u32,
@@ -38,7 +48,7 @@ pub struct Lod {
 }
 
 /// An indexed triangle list with its levels of detail. Front faces wind counter-clockwise.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Geometry {
     /// One for each vertex.
     pub positions: Vec<[f32; 3]>,
@@ -52,4 +62,16 @@ pub struct Geometry {
     pub shadow_lods: Vec<Lod>,
     /// The box round `positions`.
     pub bounds: Aabb,
+}
+
+impl Geometry {
+    /// The triangles of the full mesh.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        self.triangles_of(&self.lods[0])
+    }
+
+    /// The triangles of one of this geometry's levels.
+    pub fn triangles_of(&self, lod: &Lod) -> &[[u32; 3]] {
+        self.indices[lod.first_index as usize..][..lod.index_count as usize].as_chunks().0
+    }
 }
