@@ -1,10 +1,12 @@
 //! A loaded model: its node tree and everything that the nodes draw.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use nalgebra::{Matrix4, UnitQuaternion, Vector3};
 
-use crate::{Aabb, Assembly, Geometry, Image, Material, Piece, Projection};
+use crate::transform::Transform;
+use crate::{Aabb, Animation, Assembly, Geometry, Image, Material, Piece, Projection};
 
 /// A geometry drawn with a material.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,11 +38,38 @@ pub struct Node {
     pub sun: Option<[f32; 3]>,
 }
 
+impl Default for Node {
+    fn default() -> Self {
+        Self::new("", None, Vec::new())
+    }
+}
+
 impl Node {
+    /// A node at its parent's origin.
+    pub fn new(name: impl Into<String>, parent: Option<usize>, primitives: Vec<Primitive>) -> Self {
+        Self {
+            name: name.into(),
+            parent,
+            translation: Vector3::zeros(),
+            rotation: UnitQuaternion::identity(),
+            scale: Vector3::repeat(1.0),
+            primitives,
+            camera: None,
+            sun: None,
+        }
+    }
+
     /// The node's transform at rest.
     pub fn parent_from_local(&self) -> Matrix4<f32> {
-        let turned = self.rotation.to_homogeneous().prepend_nonuniform_scaling(&self.scale);
-        turned.append_translation(&self.translation)
+        self.transform().to_matrix()
+    }
+
+    pub(crate) fn transform(&self) -> Transform {
+        Transform { translation: self.translation, rotation: self.rotation, scale: self.scale }
+    }
+
+    pub(crate) fn placed(self, Transform { translation, rotation, scale }: Transform) -> Self {
+        Self { translation, rotation, scale, ..self }
     }
 }
 
@@ -57,6 +86,12 @@ pub struct Model {
     pub materials: Vec<Material>,
     /// Shared by every material that samples them.
     pub images: Vec<Arc<Image>>,
+    /// The file's first animation.
+    pub animation: Option<Arc<Animation>>,
+    /// Every file that it was read from, the model's own first.
+    pub files: Vec<PathBuf>,
+    /// What the import left out or changed.
+    pub warnings: Vec<String>,
 }
 
 impl Model {

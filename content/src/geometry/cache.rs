@@ -1,0 +1,161 @@
+//! Keeps built geometry on disk, named by the hash of the mesh that it was built from.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use bytemuck::{Pod, cast_slice};
+use nalgebra::Point3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use super::{Geometry, MeshData};
+use crate::Aabb;
+
+/// A smaller mesh is built in about the time that its file would take to open.
+const FEWEST_CACHED_TRIANGLES: usize = 64;
+/// Past this, the oldest files go.
+const MAX_FOLDER_BYTES: u64 = 1 << 30;
+
+/// Changes with the code that builds geometry, so that nobody has to remember a version number.
+static BUILDER_HASH: LazyLock<u64> = LazyLock::new(|| {
+    let sources = concat!(
+        include_str!("build.rs"),
+        include_str!("cache.rs"),
+        include_str!("lod.rs"),
+        include_str!("mesh_data.rs"),
+        include_str!("mod.rs"),
+        include_str!("packing.rs"),
+        include_str!("tangents.rs"),
+    );
+    xxh3_64(sources.as_bytes())
+});
+
+/// A cache that never fails: what it cannot read it builds, and what it cannot write it forgets.
+pub(crate) struct GeometryCache {
+    folder: Option<PathBuf>,
+    has_grown: AtomicBool,
+}
+
+impl GeometryCache {
+    pub(crate) fn new(cache_folder: Option<&Path>) -> Self {
+        let folder = cache_folder.map(|folder| folder.join("geometry"));
+        Self { folder, has_grown: AtomicBool::new(false) }
+    }
+
+    /// The same as [`Geometry::build`].
+    pub(crate) fn build(&self, mesh: MeshData) -> Geometry {
+        let is_worth_a_file = mesh.indices.len() / 3 >= FEWEST_CACHED_TRIANGLES;
+        let Some(folder) = self.folder.as_ref().filter(|_| is_worth_a_file) else {
+            return Geometry::build(mesh);
+        };
+        let path = folder.join(format!("{:032x}", key(&mesh)));
+        if let Some(geometry) = fs::read(&path).ok().and_then(|bytes| decode(&bytes)) {
+            return geometry;
+        }
+        let geometry = Geometry::build(mesh);
+        match write_whole(folder, &path, &encode(&geometry)) {
+            Ok(()) => self.has_grown.store(true, Ordering::Relaxed),
+            Err(error) => log::debug!("{} is not cached: {error}", path.display()),
+        }
+        geometry
+    }
+}
+
+impl Drop for GeometryCache {
+    fn drop(&mut self) {
+        if let Some(folder) =
+            self.folder.as_ref().filter(|_| self.has_grown.load(Ordering::Relaxed))
+            && let Err(error) = trim(folder)
+        {
+            log::debug!("{} is not trimmed: {error}", folder.display());
+        }
+    }
+}
+
+fn key(mesh: &MeshData) -> u128 {
+    let streams: [&[u8]; 8] = [
+        cast_slice(&mesh.positions),
+        cast_slice(&mesh.normals),
+        cast_slice(&mesh.tangents),
+        cast_slice(&mesh.uv0),
+        cast_slice(&mesh.uv1),
+        cast_slice(&mesh.colors),
+        cast_slice(&mesh.indices),
+        cast_slice(mesh.normal_map_uv_set.as_slice()),
+    ];
+    let mut hasher = Xxh3::with_seed(*BUILDER_HASH);
+    for stream in streams {
+        hasher.update(&stream.len().to_le_bytes());
+        hasher.update(stream);
+    }
+    hasher.digest128()
+}
+
+/// Each list after its length in bytes, then a checksum of it all.
+fn encode(geometry: &Geometry) -> Vec<u8> {
+    let lists: [&[u8]; 5] = [
+        cast_slice(&geometry.positions),
+        cast_slice(&geometry.attributes),
+        cast_slice(&geometry.indices),
+        cast_slice(&geometry.lods),
+        cast_slice(&geometry.shadow_lods),
+    ];
+    let mut bytes = Vec::new();
+    for list in lists {
+        bytes.extend((list.len() as u64).to_le_bytes());
+        bytes.extend(list);
+    }
+    bytes.extend(xxh3_64(&bytes).to_le_bytes());
+    bytes
+}
+
+fn decode(bytes: &[u8]) -> Option<Geometry> {
+    let (mut rest, checksum) = bytes.split_last_chunk()?;
+    if xxh3_64(rest) != u64::from_le_bytes(*checksum) {
+        return None;
+    }
+    let positions: Vec<[f32; 3]> = take_list(&mut rest)?;
+    Some(Geometry {
+        bounds: Aabb::from_points(positions.iter().copied().map(Point3::from)),
+        positions,
+        attributes: take_list(&mut rest)?,
+        indices: take_list(&mut rest)?,
+        lods: take_list(&mut rest)?,
+        shadow_lods: take_list(&mut rest)?,
+    })
+}
+
+fn take_list<T: Pod>(bytes: &mut &[u8]) -> Option<Vec<T>> {
+    let (length, rest) = bytes.split_first_chunk()?;
+    let (list, rest) = rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;
+    *bytes = rest;
+    Some(bytemuck::pod_collect_to_vec(list))
+}
+
+/// Writes under another name first, so that a second instance never reads half a file.
+fn write_whole(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
+}
+
+fn trim(folder: &Path) -> io::Result<()> {
+    let describe = |entry: fs::DirEntry| {
+        let metadata = entry.metadata().ok()?;
+        Some((metadata.modified().ok()?, metadata.len(), entry.path()))
+    };
+    let mut files: Vec<_> = fs::read_dir(folder)?.flatten().filter_map(describe).collect();
+    files.sort();
+    let mut kept_bytes = 0;
+    for (_, length, path) in files.iter().rev() {
+        kept_bytes += length;
+        if kept_bytes > MAX_FOLDER_BYTES {
+            fs::remove_file(path)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! Triangle meshes as plain streams, the form in which they are made and edited.
+
+use nalgebra::Vector3;
+
+/// An indexed triangle list. Each stream is either empty or as long as `positions`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct MeshData {
+    /// One for each vertex.
+    pub positions: Vec<[f32; 3]>,
+    /// Without them, faces are flat.
+    pub normals: Vec<[f32; 3]>,
+    /// The tangent and the sign of the bitangent, as in glTF.
+    pub tangents: Vec<[f32; 4]>,
+    /// The first set of texture coordinates.
+    pub uv0: Vec<[f32; 2]>,
+    /// The second set of texture coordinates.
+    pub uv1: Vec<[f32; 2]>,
+    /// Linear colour and alpha. Without them, white.
+    pub colors: Vec<[f32; 4]>,
+    /// Three for each triangle, counter-clockwise from the front.
+    pub indices: Vec<u32>,
+    /// The UV set that a normal map reads. Missing tangents are made only if there is one.
+    pub normal_map_uv_set: Option<u32>,
+}
+
+impl MeshData {
+    /// The same triangles with no vertex shared, so that each corner can be changed alone.
+    pub(super) fn unwelded(&self) -> Self {
+        Self {
+            positions: gather(&self.positions, &self.indices),
+            normals: gather(&self.normals, &self.indices),
+            tangents: gather(&self.tangents, &self.indices),
+            uv0: gather(&self.uv0, &self.indices),
+            uv1: gather(&self.uv1, &self.indices),
+            colors: gather(&self.colors, &self.indices),
+            indices: (0..self.indices.len() as u32).collect(),
+            normal_map_uv_set: self.normal_map_uv_set,
+        }
+    }
+
+    /// Gives each corner its face's normal. As glTF asks, any tangents are dropped.
+    pub(super) fn with_flat_normals(&self) -> Self {
+        let mut mesh = self.unwelded();
+        let faces = mesh.positions.as_chunks::<3>().0.iter().map(|face| face.map(Vector3::from));
+        let normals = faces.map(|[a, b, c]| (b - a).cross(&(c - a)).normalize());
+        mesh.normals = normals.flat_map(|normal| [normal.into(); 3]).collect();
+        mesh.tangents.clear();
+        mesh
+    }
+}
+
+fn gather<T: Copy>(stream: &[T], indices: &[u32]) -> Vec<T> {
+    if stream.is_empty() {
+        return Vec::new();
+    }
+    indices.iter().map(|&index| stream[index as usize]).collect()
+}

@@ -1,0 +1,29 @@
+//! Decodes a model's images.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::buffers::Source;
+use super::{Context, Result, item, uri};
+use crate::Image;
+use crate::image_file::ImageFile;
+
+pub(super) fn decode(source: &Source, indices: &[usize]) -> Result<Vec<Arc<Image>>> {
+    let decode = |&index: &usize| decode_one(source, index).within("image", index).map(Arc::new);
+    indices.par_iter().with_max_len(1).map(decode).collect()
+}
+
+fn decode_one(source: &Source, index: usize) -> Result<Image> {
+    let image = item(&source.document.images, index, "image")?;
+    let bytes = match (&image.uri, image.buffer_view) {
+        (Some(uri), _) => Cow::Owned(uri::read(source.folder, uri)?),
+        (None, Some(view)) => Cow::Borrowed(source.view(view)?),
+        (None, None) => return Err("it has no data".into()),
+    };
+    let file = ImageFile::open(&bytes)?;
+    source.budget.spend(file.texel_count(), 4)?;
+    let texels = file.decode()?.into_rgba8();
+    Ok(Image { width: texels.width(), height: texels.height(), pixels: texels.into_raw() })
+}

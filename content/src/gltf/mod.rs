@@ -1,0 +1,154 @@
+//! Imports glTF 2.0. Every index and number is checked here, because the GPU trusts them.
+
+mod accessor;
+mod budget;
+mod buffers;
+mod container;
+mod images;
+mod materials;
+mod meshes;
+mod meshopt_codec;
+mod nodes;
+mod rest_pose;
+mod schema;
+mod tracks;
+mod uri;
+mod vertices;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use nalgebra::Matrix4;
+
+use crate::files::read_bytes;
+use crate::geometry::GeometryCache;
+use crate::{Error, Model};
+use buffers::Source;
+use meshes::Meshes;
+use nodes::Tree;
+use schema::Document;
+
+const EXTENSIONS: [&str; 14] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_clearcoat",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_materials_volume",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+];
+
+/// The message leaves out the model's path, which [`load_model`] adds.
+type Result<T> = std::result::Result<T, String>;
+
+/// Loads the default scene of a `.gltf` or `.glb` file, and logs its warnings.
+///
+/// Built geometry is kept under `cache_folder`, which makes the next load much quicker.
+pub fn load_model(path: &Path, cache_folder: Option<&Path>) -> std::result::Result<Model, Error> {
+    let file = read_bytes(path)?;
+    let cache = GeometryCache::new(cache_folder);
+    let model = import(path, &file, &cache).map_err(|message| Error::new(path, message))?;
+    for warning in &model.warnings {
+        log::warn!("{}: {warning}", path.display());
+    }
+    Ok(model)
+}
+
+fn import(path: &Path, file: &[u8], cache: &GeometryCache) -> Result<Model> {
+    let (document, binary_chunk) = container::parse(file)?;
+    let mut warnings = check_extensions(&document)?;
+    let source = Source::new(&document, binary_chunk, path.parent().unwrap_or(Path::new("")))?;
+    let mut meshes = Meshes::new(&source);
+    let mut tree = Tree::new(&source, &mut meshes, &mut warnings)?;
+    let mut model = Model {
+        name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        nodes: std::mem::take(&mut tree.nodes),
+        ..Model::default()
+    };
+    if let Some(clip) = document.animations.first() {
+        model.animation =
+            Some(Arc::new(tracks::read(&source, clip, &tree).within("animation", 0)?));
+    }
+    let skins = pose_skins(&source, &tree, &model)?;
+    let image_indices = &meshes.materials.images;
+    let (geometries, images) =
+        rayon::join(|| meshes.build(&skins, cache), || images::decode(&source, image_indices));
+    Ok(Model {
+        geometries: geometries?,
+        images: images?,
+        files: files_read(path, &source, image_indices),
+        materials: meshes.materials.converted,
+        warnings: warnings.0.into_iter().collect(),
+        ..model
+    })
+}
+
+fn check_extensions(document: &Document) -> Result<Warnings> {
+    let is_unknown = |name: &&str| !EXTENSIONS.contains(name);
+    let required = document.extensions_required.iter().map(String::as_str);
+    let missing: Vec<_> = required.filter(is_unknown).collect();
+    if !missing.is_empty() {
+        return Err(format!("requires {}, which Crumple cannot read", missing.join(" and ")));
+    }
+    let mut warnings = Warnings::default();
+    for name in document.extensions_used.iter().map(String::as_str).filter(is_unknown) {
+        warnings.add(&format!("the extension {name} is ignored"));
+    }
+    Ok(warnings)
+}
+
+/// The joint matrices of every skin. Also refuses transforms that overflow down the tree.
+fn pose_skins(source: &Source, tree: &Tree, model: &Model) -> Result<Vec<Vec<Matrix4<f32>>>> {
+    let model_from_nodes = model.model_from_nodes();
+    for (node, matrix) in model.nodes.iter().zip(&model_from_nodes) {
+        accessor::check_numbers(matrix.as_slice())
+            .map_err(|why| format!("the transform of node {:?}: {why}", node.name))?;
+    }
+    let model_from_node = |index| Some(model_from_nodes[tree.place_of(index)?]);
+    let pose = |(index, skin)| {
+        rest_pose::joint_matrices(source, skin, model_from_node).within("skin", index)
+    };
+    source.document.skins.iter().enumerate().map(pose).collect()
+}
+
+fn files_read(path: &Path, source: &Source, image_indices: &[usize]) -> Vec<PathBuf> {
+    let buffers = source.document.buffers.iter().map(|buffer| &buffer.uri);
+    let images = image_indices.iter().map(|&index| &source.document.images[index].uri);
+    let uris = buffers.chain(images).flatten();
+    let named = uris.filter_map(|uri| uri::file_path(source.folder, uri).ok().flatten());
+    std::iter::once(path.to_owned()).chain(named).collect()
+}
+
+/// What the import left out or changed, each said once.
+#[derive(Default)]
+struct Warnings(BTreeSet<String>);
+
+impl Warnings {
+    fn add(&mut self, warning: &str) {
+        self.0.insert(warning.to_owned());
+    }
+}
+
+/// Follows an index that the file gave.
+fn item<'a, T>(list: &'a [T], index: usize, kind: &str) -> Result<&'a T> {
+    list.get(index).ok_or_else(|| format!("there is no {kind} {index}, only {}", list.len()))
+}
+
+trait Context {
+    /// Says which of the file's objects an error is about.
+    fn within(self, kind: &str, index: usize) -> Self;
+}
+
+impl<T> Context for Result<T> {
+    fn within(self, kind: &str, index: usize) -> Self {
+        self.map_err(|message| format!("{kind} {index}: {message}"))
+    }
+}
