@@ -4,11 +4,11 @@ use crumple_content::{Aabb, Camera, Sky, Sun};
 use nalgebra::{Matrix4, Point3};
 
 /// A model whose geometry, materials and images are on the GPU.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ModelId(pub(crate) u32);
 
 /// An assembly of a model that is on the GPU.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct AssemblyId(pub(crate) u32);
 
 /// Everything to draw.

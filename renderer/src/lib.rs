@@ -1,1 +1,27 @@
 //! Crumple's Vulkan backend, frame graph and passes.
+//!
+//! A host makes a [`Renderer`], adds models to it, and then hands it one [`Frame`] at a time.
+//! The renderer knows no physics and no window library.
+
+mod backend;
+mod error;
+mod frame;
+mod graph;
+mod passes;
+mod pipelines;
+mod renderer;
+mod scene;
+mod settings;
+mod shared;
+mod stats;
+mod view;
+
+pub use backend::{DeviceInfo, DeviceKind, Window, validation_errors};
+pub use error::Error;
+pub use frame::{
+    AssemblyId, Attachment, Body, Frame, Instance, Line, ModelId, NodeData, Overlay, OverlayMesh,
+    OverlayVertex,
+};
+pub use renderer::{Options, Renderer};
+pub use settings::{Limited, RenderSettings, ShadowFilter, Vsync};
+pub use stats::{PassTime, Stats};

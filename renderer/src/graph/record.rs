@@ -1,0 +1,116 @@
+//! Turning the graph's passes into commands.
+
+use std::sync::Arc;
+
+use super::pass::{Pass, Raster, Work};
+use super::{Bindings, Graph};
+use crate::backend::{Commands, Descriptor, Pipeline, SetLayout};
+use crate::error::Result;
+use crate::pipelines::{PipelineKey, Pipelines};
+
+/// A pipeline for each dispatch and draw, in order.
+type Resolved<'a> = std::slice::Iter<'a, Arc<Pipeline>>;
+
+impl Graph {
+    /// Records every pass, and leaves the graph empty for the next frame. Pipelines are found
+    /// first, so that new ones compile together and a failure records nothing.
+    pub fn record(&mut self, pipelines: &mut Pipelines, commands: &mut Commands) -> Result<()> {
+        let tunables = Descriptor::Uniform(self.stage(pipelines.tunable_values())?);
+        let mut keys = Vec::new();
+        for pass in &mut self.passes {
+            if let Work::Compute { bindings, .. } | Work::Raster(Raster { bindings, .. }) =
+                &mut pass.work
+            {
+                bindings.descriptors.push(("tunables", tunables.clone()));
+            }
+            add_keys(&pass.work, pipelines, &mut keys)?;
+        }
+        let passes = std::mem::take(&mut self.passes);
+        let resolved = pipelines.resolve(&keys)?;
+        let mut resolved = resolved.iter();
+        for run in passes.chunk_by(|a, b| a.name == b.name) {
+            commands.labelled(run[0].name, |commands| {
+                run.iter().try_for_each(|pass| record_pass(pass, &mut resolved, commands))
+            })?;
+        }
+        self.staging.end_frame();
+        self.images.end_frame();
+        self.buffers.end_frame();
+        Ok(())
+    }
+}
+
+fn layout(bindings: &Bindings, pipelines: &mut Pipelines) -> Result<Arc<SetLayout>> {
+    let kinds = bindings.descriptors.iter().map(|(name, descriptor)| (*name, descriptor.kind()));
+    pipelines.set_layout(kinds.collect())
+}
+
+fn add_keys(work: &Work, pipelines: &mut Pipelines, keys: &mut Vec<PipelineKey>) -> Result<()> {
+    match work {
+        Work::Compute { program, bindings, .. } => {
+            let sets = vec![layout(bindings, pipelines)?];
+            keys.push(PipelineKey { program: *program, sets, raster: None });
+        }
+        Work::Raster(raster) => {
+            let shared = layout(&raster.bindings, pipelines)?;
+            for draw in &raster.draws {
+                keys.push(PipelineKey {
+                    program: draw.program,
+                    sets: vec![shared.clone(), layout(&draw.bindings, pipelines)?],
+                    raster: Some((draw.state, raster.targets())),
+                });
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn record_pass(pass: &Pass, pipelines: &mut Resolved, commands: &mut Commands) -> Result<()> {
+    commands.prepare(pass.work.uses());
+    match &pass.work {
+        Work::CopyBuffer { from, to } => commands.copy_buffer(from, to),
+        Work::CopyToImage { regions, to } => {
+            regions.iter().for_each(|from| commands.copy_to_image(from, to));
+        }
+        Work::CopyFromImage { from, to } => commands.copy_from_image(from, to),
+        Work::Stretch { from, to } => commands.stretch(from, to),
+        Work::Clear(image) => commands.clear(image),
+        Work::MakeMips(image) => commands.make_mips(image),
+        Work::Compute { bindings, threads, .. } => {
+            commands.bind_pipeline(pipelines.next().expect("each dispatch has a pipeline"));
+            bind(0, bindings, commands)?;
+            commands.dispatch(*threads);
+        }
+        Work::Raster(raster) => {
+            let (color, depth) = (raster.color.as_ref(), raster.depth.as_ref());
+            commands.render(color, depth, raster.area(), |commands| {
+                record_draws(raster, pipelines, commands)
+            })?;
+        }
+        Work::HandOver(..) => {}
+    }
+    Ok(())
+}
+
+fn record_draws(raster: &Raster, pipelines: &mut Resolved, commands: &mut Commands) -> Result<()> {
+    let mut scissor = None;
+    for (index, (draw, pipeline)) in raster.draws.iter().zip(pipelines).enumerate() {
+        commands.bind_pipeline(pipeline);
+        if index == 0 {
+            bind(0, &raster.bindings, commands)?;
+        }
+        bind(1, &draw.bindings, commands)?;
+        if draw.scissor != scissor {
+            scissor = draw.scissor;
+            commands.set_scissor(scissor.unwrap_or(raster.area()));
+        }
+        commands.draw(&draw.streams, &draw.call);
+    }
+    Ok(())
+}
+
+fn bind(set: u32, bindings: &Bindings, commands: &mut Commands) -> Result<()> {
+    commands.push_constants(&bindings.params);
+    if bindings.descriptors.is_empty() { Ok(()) } else { commands.bind_set(set, bindings.values()) }
+}

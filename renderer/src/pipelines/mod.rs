@@ -1,0 +1,121 @@
+//! Pipelines, made when a pass first needs them and made again when their shaders change.
+
+mod key;
+mod reload;
+mod tunables;
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use crumple_shaders::{BindingKind, Library, Shader};
+use rayon::prelude::*;
+
+use self::key::ShaderKey;
+pub use self::key::{PipelineKey, Program};
+use self::reload::{Failure, Reloads};
+use self::tunables::Tunables;
+use crate::backend::{Device, Pipeline, PipelineCache, SetLayout};
+use crate::error::{Error, Result};
+
+type Shaders = HashMap<ShaderKey, Arc<Shader>>;
+
+pub struct Pipelines {
+    pipelines: HashMap<PipelineKey, Arc<Pipeline>>,
+    shaders: Shaders,
+    layouts: HashMap<Vec<(&'static str, BindingKind)>, Arc<SetLayout>>,
+    reloads: Reloads,
+    tunables: Tunables,
+    library: Arc<Library>,
+    cache: Arc<PipelineCache>,
+    device: Arc<Device>,
+}
+
+impl Pipelines {
+    pub fn new(device: &Arc<Device>, library: Arc<Library>, cache: Option<&Path>) -> Result<Self> {
+        crate::shared::define_includes(&library);
+        Ok(Self {
+            pipelines: HashMap::new(),
+            shaders: HashMap::new(),
+            layouts: HashMap::new(),
+            reloads: Reloads::default(),
+            tunables: Tunables::new(&library),
+            library,
+            cache: Arc::new(PipelineCache::open(device, cache)?),
+            device: device.clone(),
+        })
+    }
+
+    pub fn set_layout(
+        &mut self,
+        bindings: Vec<(&'static str, BindingKind)>,
+    ) -> Result<Arc<SetLayout>> {
+        if let Some(layout) = self.layouts.get(&bindings) {
+            return Ok(layout.clone());
+        }
+        let layout = SetLayout::new(&self.device, bindings.clone())?;
+        self.layouts.insert(bindings, layout.clone());
+        Ok(layout)
+    }
+
+    /// The pipeline for each key. New ones are compiled now, in parallel.
+    pub fn resolve(&mut self, keys: &[PipelineKey]) -> Result<Vec<Arc<Pipeline>>> {
+        let known = |pipelines: &HashMap<_, Arc<Pipeline>>| {
+            keys.iter().map(|key| pipelines.get(key).cloned()).collect::<Option<Vec<_>>>()
+        };
+        if let Some(all) = known(&self.pipelines) {
+            return Ok(all);
+        }
+        let new: HashSet<_> = keys.iter().filter(|key| !self.pipelines.contains_key(key)).collect();
+        let new: Vec<_> = new.into_iter().cloned().collect();
+        self.compile_shaders_of(&new)?;
+        self.pipelines.extend(build(&self.cache, new, &self.shaders)?);
+        Ok(known(&self.pipelines).expect("all were just built"))
+    }
+
+    /// Where a user's file is broken from the start, the built-in one stands in for it.
+    fn compile_shaders_of(&mut self, keys: &[PipelineKey]) -> Result<()> {
+        let needed = keys.iter().flat_map(PipelineKey::shaders);
+        let new: HashSet<_> = needed.filter(|key| !self.shaders.contains_key(key)).collect();
+        let compile = |key: ShaderKey| {
+            let result = key.compile(&self.library, false);
+            (key, result)
+        };
+        for (key, result) in new.into_par_iter().map(compile).collect::<Vec<_>>() {
+            let shader = result.or_else(|error| {
+                self.reloads.fail(Failure::new(HashSet::from([key.clone()]), error));
+                key.compile(&self.library, true).map_err(|error| Error::Shader(error.message))
+            })?;
+            self.shaders.insert(key, Arc::new(shader));
+        }
+        Ok(())
+    }
+
+    pub fn set_tunable(&mut self, slot: usize, value: &[f32]) {
+        self.tunables.set(slot, value);
+    }
+
+    pub fn tunable_values(&self) -> &[[f32; 4]] {
+        self.tunables.values()
+    }
+
+    /// Changes whenever a shader or a tunable does, so that baked images can be made again.
+    pub fn version(&self) -> u64 {
+        self.reloads.accepted_files + self.tunables.changes
+    }
+}
+
+fn build(
+    cache: &PipelineCache,
+    keys: Vec<PipelineKey>,
+    shaders: &Shaders,
+) -> Result<Vec<(PipelineKey, Arc<Pipeline>)>> {
+    let build_one = |key: PipelineKey| {
+        let stages: Vec<_> = key.shaders().map(|shader| &*shaders[&shader]).collect();
+        let Program { shaders: paths, features, .. } = key.program;
+        let name = format!("{} {features:#x}", paths.join(" "));
+        let pipeline = Pipeline::new(cache, &name, &stages, features, &key.sets, key.raster)?;
+        Ok((key, pipeline))
+    };
+    keys.into_par_iter().map(build_one).collect()
+}

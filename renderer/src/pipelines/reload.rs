@@ -1,0 +1,163 @@
+//! Compiling changed shaders off the frame thread.
+//!
+//! All that depends on one save lands together or not at all, so a vertex shader never meets
+//! a fragment shader from another version of the include that they share.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use crumple_shaders::Library;
+use rayon::prelude::*;
+
+use super::{PipelineKey, Pipelines, ShaderKey, Shaders, build};
+use crate::backend::{Pipeline, PipelineCache};
+
+#[derive(Default)]
+pub(super) struct Reloads {
+    /// Saves that wait for the running job, each as the names of its files.
+    waiting: Vec<HashSet<String>>,
+    running: Option<Running>,
+    failures: Vec<Failure>,
+    pub accepted_files: u64,
+}
+
+impl Reloads {
+    pub fn fail(&mut self, failure: Failure) {
+        if self.failures.iter().all(|standing| standing.message != failure.message) {
+            log::error!("{}", failure.message);
+        }
+        self.failures.push(failure);
+    }
+}
+
+/// Shaders that are out of date because one of them does not compile.
+pub(super) struct Failure {
+    shaders: HashSet<ShaderKey>,
+    /// The files that the broken one read or looked for.
+    files: Vec<String>,
+    message: String,
+}
+
+impl Failure {
+    pub fn new(shaders: HashSet<ShaderKey>, error: crumple_shaders::Error) -> Self {
+        Self { shaders, files: error.files, message: error.message }
+    }
+}
+
+struct Running {
+    changed_files: u64,
+    stale: HashSet<ShaderKey>,
+    thread: JoinHandle<Result<Rebuilt, crumple_shaders::Error>>,
+}
+
+struct Rebuilt {
+    shaders: Shaders,
+    pipelines: Vec<(PipelineKey, Arc<Pipeline>)>,
+}
+
+impl Pipelines {
+    /// Starts to compile what depends on these files. Other files are ignored.
+    pub fn reload(&mut self, changed: &[PathBuf]) {
+        let names: HashSet<_> = changed.iter().filter_map(|p| self.library.name_of(p)).collect();
+        if !names.is_empty() && !self.reloads.waiting.contains(&names) {
+            self.reloads.waiting.push(names);
+        }
+        self.land_reloads(false);
+    }
+
+    /// Swaps in finished work and starts the next. With `wait`, goes on until none is left.
+    pub fn land_reloads(&mut self, wait: bool) {
+        while let Some(running) = self.reloads.running.take().or_else(|| self.start_next()) {
+            if !wait && !running.thread.is_finished() {
+                self.reloads.running = Some(running);
+                return;
+            }
+            self.land(running);
+        }
+    }
+
+    pub fn accepted_files(&self) -> u64 {
+        self.reloads.accepted_files
+    }
+
+    pub fn errors(&self) -> Vec<String> {
+        let messages = self.reloads.failures.iter().map(|failure| failure.message.clone());
+        messages.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    fn start_next(&mut self) -> Option<Running> {
+        let changed = (!self.reloads.waiting.is_empty()).then(|| self.reloads.waiting.remove(0))?;
+        let stale = self.stale_shaders(&changed);
+        let pipelines =
+            self.pipelines.keys().filter(|key| uses_any(key, &stale)).cloned().collect();
+        let (library, cache) = (self.library.clone(), self.cache.clone());
+        let (to_compile, shaders) = (stale.clone(), self.shaders.clone());
+        let job = move || rebuild(&library, &cache, to_compile, shaders, pipelines);
+        Some(Running {
+            changed_files: changed.len() as u64,
+            stale,
+            thread: std::thread::spawn(job),
+        })
+    }
+
+    /// The shaders that read a changed file, and those held back with them by a failure.
+    fn stale_shaders(&self, changed: &HashSet<String>) -> HashSet<ShaderKey> {
+        let touched = |files: &[String]| files.iter().any(|file| changed.contains(file));
+        let readers = self.shaders.iter().filter(|(_, shader)| touched(&shader.files));
+        let mut stale: HashSet<_> = readers.map(|(key, _)| key.clone()).collect();
+        for failure in &self.reloads.failures {
+            if touched(&failure.files) || !failure.shaders.is_disjoint(&stale) {
+                stale.extend(failure.shaders.iter().cloned());
+            }
+        }
+        stale
+    }
+
+    fn land(&mut self, Running { changed_files, stale, thread }: Running) {
+        let result = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        self.reloads.failures.retain(|failure| !failure.shaders.is_subset(&stale));
+        match result {
+            Ok(Rebuilt { shaders, pipelines }) => {
+                // Variants made while the job ran have the old code, and are made again on use.
+                self.pipelines.retain(|key, _| !uses_any(key, &stale));
+                self.pipelines.extend(pipelines);
+                self.shaders.extend(shaders);
+                self.tunables.read_defaults(&self.library);
+                self.reloads.accepted_files += changed_files;
+            }
+            Err(error) => self.reloads.fail(Failure::new(stale, error)),
+        }
+    }
+}
+
+impl Drop for Reloads {
+    /// The job holds the device, which must be gone when the renderer is.
+    fn drop(&mut self) {
+        if let Some(running) = self.running.take() {
+            drop(running.thread.join());
+        }
+    }
+}
+
+fn uses_any(pipeline: &PipelineKey, shaders: &HashSet<ShaderKey>) -> bool {
+    pipeline.shaders().any(|shader| shaders.contains(&shader))
+}
+
+fn rebuild(
+    library: &Library,
+    cache: &PipelineCache,
+    stale: HashSet<ShaderKey>,
+    mut shaders: Shaders,
+    pipelines: Vec<PipelineKey>,
+) -> Result<Rebuilt, crumple_shaders::Error> {
+    let compile =
+        |key: ShaderKey| key.compile(library, false).map(|shader| (key, Arc::new(shader)));
+    shaders.extend(stale.into_par_iter().map(compile).collect::<Result<Vec<_>, _>>()?);
+    let pipelines = build(cache, pipelines, &shaders).map_err(|error| crumple_shaders::Error {
+        message: format!("the driver refused a changed shader: {error}"),
+        files: Vec::new(),
+    })?;
+    Ok(Rebuilt { shaders, pipelines })
+}

@@ -1,0 +1,86 @@
+//! One buffer that many models share.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use range_alloc::RangeAllocator;
+
+use crate::backend::{Buffer, Memory, Slice};
+use crate::error::{Error, Result};
+use crate::graph::Graph;
+
+const FIRST_CAPACITY: u32 = 1024;
+/// Vulkan promises buffers of this size.
+const MOST_BYTES: u64 = 1 << 30;
+
+/// An array on the GPU that hands out ranges, and grows when it is full.
+pub struct Arena<T> {
+    name: &'static str,
+    buffer: Arc<Buffer>,
+    ranges: RangeAllocator<u32>,
+    element: PhantomData<T>,
+}
+
+impl<T: Pod> Arena<T> {
+    const STRIDE: u64 = size_of::<T>() as u64;
+
+    pub fn new(graph: &Graph, name: &'static str) -> Result<Self> {
+        let buffer = Self::create(graph, name, FIRST_CAPACITY)?;
+        Ok(Self {
+            name,
+            buffer,
+            ranges: RangeAllocator::new(0..FIRST_CAPACITY),
+            element: PhantomData,
+        })
+    }
+
+    fn create(graph: &Graph, name: &str, capacity: u32) -> Result<Arc<Buffer>> {
+        Buffer::new(graph.device(), name, u64::from(capacity) * Self::STRIDE, Memory::Device)
+    }
+
+    pub fn whole(&self) -> Slice {
+        self.buffer.whole()
+    }
+
+    /// Uploads `values` to a free range, which stays taken until it is removed.
+    pub fn insert(&mut self, graph: &mut Graph, values: &[T]) -> Result<Range<u32>> {
+        if values.is_empty() {
+            return Ok(0..0);
+        }
+        let length = u32::try_from(values.len()).unwrap_or(u32::MAX);
+        let range = loop {
+            match self.ranges.allocate_range(length) {
+                Ok(range) => break range,
+                Err(_) => self.grow(graph, length)?,
+            }
+        };
+        let [offset, size] = [range.start, length].map(|count| u64::from(count) * Self::STRIDE);
+        graph.upload(values, self.buffer.slice(offset, size))?;
+        Ok(range)
+    }
+
+    /// Frames in flight may still read the range: the next upload to it waits for them.
+    pub fn remove(&mut self, range: Range<u32>) {
+        if !range.is_empty() {
+            self.ranges.free_range(range);
+        }
+    }
+
+    fn grow(&mut self, graph: &mut Graph, room: u32) -> Result<()> {
+        let (old, most) = (self.ranges.initial_range().end, (MOST_BYTES / Self::STRIDE) as u32);
+        if room > most - old {
+            return Err(Error::Limit(format!(
+                "the loaded models need over 1 GiB of {}",
+                self.name
+            )));
+        }
+        let capacity = (old + room.max(old / 2)).min(most);
+        let larger = Self::create(graph, self.name, capacity)?;
+        graph.copy(self.buffer.whole(), larger.whole());
+        self.buffer = larger;
+        self.ranges.grow_to(capacity);
+        Ok(())
+    }
+}

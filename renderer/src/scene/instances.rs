@@ -1,0 +1,115 @@
+//! A frame's instances on the GPU, in groups that can be drawn together.
+
+use std::ops::Range;
+
+use nalgebra::{Matrix4, Point3, Vector3};
+
+use super::Store;
+use super::atlas::Slot;
+use crate::backend::Slice;
+use crate::error::Result;
+use crate::frame::{AssemblyId, Frame, Instance};
+use crate::graph::Graph;
+use crate::shared::{self, feature, rows, when};
+
+/// What the instances of a group have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Kind {
+    pub assembly: AssemblyId,
+    pub mirrored: bool,
+    /// The damage features that they need. A clean body needs none, and pays for none.
+    pub damage: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Group {
+    pub kind: Kind,
+    pub instances: Range<u32>,
+}
+
+pub struct Instances {
+    pub buffer: Slice,
+    pub groups: Vec<Group>,
+    /// Each instance's transform and deepest dent, in the buffer's order.
+    pub poses: Vec<(Matrix4<f32>, f32)>,
+    /// The height of the lowest point of anything.
+    pub lowest: f32,
+}
+
+impl Instances {
+    /// Within a group the nearest come first, so that the depth test spares what they hide.
+    pub fn upload(
+        graph: &mut Graph,
+        store: &mut Store,
+        frame: &Frame,
+        slots: &[Slot],
+        eye: Point3<f32>,
+    ) -> Result<Self> {
+        let keyed = frame.instances.iter().map(|instance| {
+            let offset = instance.world_from_local.column(3).xyz() - eye.coords;
+            // Positive floats order as their bits do.
+            (kind(instance, frame), offset.norm_squared().to_bits(), instance)
+        });
+        let mut sorted: Vec<_> = keyed.collect();
+        sorted.sort_by_key(|&(kind, distance, _)| (kind, distance));
+
+        let mut records = Vec::with_capacity(sorted.len());
+        let mut poses = Vec::with_capacity(sorted.len());
+        let (mut groups, mut lowest) = (Vec::new(), f32::INFINITY);
+        for members in sorted.chunk_by(|a, b| a.0 == b.0) {
+            let (kind, start) = (members[0].0, records.len() as u32);
+            store.prepare(graph, kind.assembly)?;
+            let Some(assembly) = store.assembly(kind.assembly) else { continue };
+            for (.., instance) in members {
+                let record = record(instance, kind, frame, slots);
+                lowest = lowest.min(assembly.bounds.transformed(&instance.world_from_local).min.y);
+                poses.push((instance.world_from_local, record.max_dent));
+                records.push(record);
+            }
+            groups.push(Group { kind, instances: start..records.len() as u32 });
+        }
+        Ok(Self { buffer: graph.stage(&records)?, groups, poses, lowest })
+    }
+
+    /// The damage features that any instance needs.
+    pub fn damage(&self) -> u32 {
+        self.groups.iter().fold(0, |all, group| all | group.kind.damage)
+    }
+}
+
+pub fn mirrors(transform: &Matrix4<f32>) -> bool {
+    transform.fixed_view::<3, 3>(0, 0).determinant() < 0.0
+}
+
+fn kind(instance: &Instance, frame: &Frame) -> Kind {
+    let damage = instance.attachment.and_then(|attachment| {
+        let body = frame.bodies.get(attachment.body)?;
+        let on_panels = when(body.dents.is_some(), feature::DENTS)
+            | when(body.scratches.is_some(), feature::SCRATCHES);
+        Some(when(attachment.bends, on_panels) | when(body.dirt.is_some(), feature::DIRT))
+    });
+    let mirrored = mirrors(&instance.world_from_local);
+    Kind { assembly: instance.assembly, mirrored, damage: damage.unwrap_or(0) }
+}
+
+fn record(instance: &Instance, kind: Kind, frame: &Frame, slots: &[Slot]) -> shared::Instance {
+    let world_from_local = rows(&instance.world_from_local);
+    let Some(attachment) = instance.attachment.filter(|_| kind.damage != 0) else {
+        return shared::Instance { world_from_local, ..Default::default() };
+    };
+    let (body, slot) = (&frame.bodies[attachment.body], slots[attachment.body]);
+    let local_from_world = instance.world_from_local.try_inverse().unwrap_or_default();
+    let last_node = Vector3::from(body.resolution.map(|count| (count - 1) as f32));
+    shared::Instance {
+        world_from_local,
+        body_from_world: rows(&(attachment.body_from_local * local_from_world)),
+        lattice_min: body.bounds.min.into(),
+        max_dent: if kind.damage & feature::DENTS != 0 { slot.max_dent } else { 0.0 },
+        cells_per_metre: last_node
+            .zip_map(&body.bounds.size(), |n, size| n / size.max(1e-4))
+            .into(),
+        atlas_x: slot.origin[0] as f32,
+        last_node: last_node.into(),
+        atlas_y: slot.origin[1] as f32,
+    }
+}

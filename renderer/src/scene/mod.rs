@@ -1,0 +1,17 @@
+//! The world on the GPU: models in shared buffers, damage in atlases, and what to draw of them.
+
+mod arena;
+mod atlas;
+mod dent_texels;
+mod instances;
+mod material;
+mod plan;
+mod see_through;
+mod store;
+
+pub use atlas::Atlas;
+pub use instances::{Group, Instances};
+pub use material::{Materials, checked_size};
+pub use plan::{Batch, Plan, Plans};
+pub use see_through::SeeThrough;
+pub use store::Store;

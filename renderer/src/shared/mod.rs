@@ -1,0 +1,201 @@
+//! The one source of everything that Rust and GLSL both lay out. A shader gets a struct with
+//! `#include <Name>`, and the constants and feature bits with `#include <Constants>`.
+
+mod declare;
+pub mod feature;
+
+use crumple_content::TextureSlot;
+use crumple_shaders::Library;
+use nalgebra::Matrix4;
+
+use self::declare::{glsl, shader_constants, shader_structs};
+
+shader_constants! {
+    MAX_LODS = crumple_content::MAX_LODS as u32;
+    MAX_CASCADES = 4;
+    MAX_CULL_PLANES = 9;
+    /// Instances that one work group culls.
+    RUN_LENGTH = 64;
+    /// Mip levels of the sky's reflection, from mirror to fully rough.
+    REFLECTION_LEVELS = 6;
+    /// Terms of the spherical harmonics that hold the sky's diffuse light.
+    IRRADIANCE_TERMS = 9;
+    TEXTURE_SLOTS = TextureSlot::ALL.len() as u32;
+}
+
+shader_structs! {
+    /// The camera and the light.
+    struct Frame {
+        clip_from_world: mat4,
+        eye: vec3,
+        /// Seconds.
+        time: float,
+        /// From the middle of the picture to its right edge, at depth 1.
+        to_right_edge: vec3,
+        /// 1 for an orthographic camera, 0 for a perspective one.
+        orthographic: float,
+        to_bottom_edge: vec3,
+        samples: uint,
+        forward: vec3,
+        /// Pixels that a metre covers at depth 1.
+        pixels_per_metre: float,
+        /// Depth in metres is (x + y * d) / (z + w * d), for a depth buffer's d.
+        depth_terms: vec4,
+        to_sun: vec3,
+        water_reflection_steps: uint,
+        sun_illuminance: vec3,
+        occlusion_directions: uint,
+        /// The radiance of a flat sky.
+        ambient: vec3,
+        sky_intensity: float,
+        size: vec2,
+        sky_rotation: float,
+        clouds: float,
+    }
+
+    /// The shadow cascades. Each vector holds one value for each.
+    struct Cascades {
+        light_from_world: mat3x4,
+        /// The depth at which a cascade has faded into the next.
+        ends: vec4,
+        /// A position in light space times this, plus the offsets, is a place in the map.
+        scales: vec4,
+        offsets_x: vec4,
+        offsets_y: vec4,
+        offsets_z: vec4,
+        count: uint,
+        map_size: float,
+        /// The share of its reach over which a cascade fades.
+        overlap: float,
+        unused: float,
+    }
+
+    /// An assembly in the world, and where its body's damage is.
+    struct Instance {
+        world_from_local: mat3x4,
+        body_from_world: mat3x4,
+        lattice_min: vec3,
+        max_dent: float,
+        cells_per_metre: vec3,
+        atlas_x: float,
+        last_node: vec3,
+        atlas_y: float,
+    }
+
+    /// A geometry's place in an assembly.
+    struct Piece {
+        local_from_geometry: mat3x4,
+        center: vec3,
+        vertex_offset: int,
+        half_size: vec3,
+        unused: float,
+    }
+
+    /// One level of detail in the shared index buffer.
+    struct Lod {
+        first_index: uint,
+        index_count: uint,
+        error: float,
+        edge_length: float,
+    }
+
+    /// One piece of up to `RUN_LENGTH` consecutive instances.
+    struct Run {
+        piece: uint,
+        first_instance: uint,
+        instance_count: uint,
+        first_lod: uint,
+        lod_count: uint,
+        /// Where its visible placements go.
+        first_placement: uint,
+        /// The first run that is drawn by the same call.
+        batch_start: uint,
+    }
+
+    /// A piece that survived culling: the vertex shader's per-instance input.
+    struct Placement {
+        world_from_geometry: mat3x4,
+        unused: vec3,
+        instance: uint,
+    }
+
+    /// What one view keeps, and in how much detail.
+    struct CullView {
+        /// A point is inside where the plane's equation is positive.
+        planes: vec4[MAX_CULL_PLANES],
+        eye: vec3,
+        /// Pieces that reach no higher are dropped.
+        floor: float,
+        /// The error allowed in metres is x + y * distance.
+        allowed_error: vec2,
+        unused: vec2,
+    }
+
+    struct CullParams {
+        run_count: uint,
+    }
+
+    struct Material {
+        base_color: vec4,
+        emissive: vec3,
+        alpha_cutoff: float,
+        metallic: float,
+        roughness: float,
+        normal_scale: float,
+        occlusion_strength: float,
+        clearcoat: float,
+        clearcoat_roughness: float,
+        clearcoat_normal_scale: float,
+        transmission: float,
+        ior: float,
+        thickness: float,
+        unused: vec2,
+        /// The rows of each slot's UV transform. The first one's w is the UV set.
+        u_rows: vec4[TEXTURE_SLOTS],
+        v_rows: vec4[TEXTURE_SLOTS],
+    }
+
+    struct Water {
+        deep_color: vec3,
+        wavelength: float,
+        /// Per metre.
+        extinction: vec3,
+        ripple: float,
+        wind: vec2,
+        unused: vec2,
+    }
+
+    struct PrefilterParams {
+        roughness: float,
+    }
+
+    struct ShadowParams {
+        clip_from_world: mat4,
+    }
+
+    struct OverlayParams {
+        clip_from_input: mat4,
+    }
+}
+
+/// Makes the generated includes available to shaders.
+pub fn define_includes(library: &Library) {
+    let constants = CONSTANTS.iter().chain(feature::CONSTANTS);
+    let constants: String =
+        constants.map(|(name, value)| format!("const uint {name} = {value}u;\n")).collect();
+    let guarded = |name, text| format!("#ifndef HAS_{name}\n#define HAS_{name}\n{text}#endif\n");
+    library.define_include("Constants", guarded("Constants", constants));
+    for (name, text) in STRUCTS {
+        library.define_include(name, guarded(name, format!("#include <Constants>\n{text}")));
+    }
+}
+
+/// An affine transform as shaders take it.
+pub fn rows(matrix: &Matrix4<f32>) -> glsl::mat3x4 {
+    std::array::from_fn(|row| std::array::from_fn(|column| matrix[(row, column)]))
+}
+
+/// `bits` if `enabled`, or else none.
+pub fn when(enabled: bool, bits: u32) -> u32 {
+    if enabled { bits } else { 0 }
+}

@@ -1,0 +1,46 @@
+// Every mesh but water: its material, then its damage, then light.
+
+#include "material/gltf.glsl"
+#include "damage/look.glsl"
+#include "lighting/antialias.glsl"
+#include "lighting/shadow.glsl"
+#include "mesh/output.glsl"
+
+#ifdef SEE_THROUGH
+uniform sampler2D behind_color;
+
+// What shows through glass that is rough or thick.
+vec3 refracted_light(Surface surface, vec3 to_eye) {
+    vec3 inside = refract(-to_eye, surface.normal, 1.0 / max(material.ior, 1.0));
+    vec2 uv = uv_of(v_position + inside * material.thickness * v_scale);
+    // With the index of air, even a rough surface scatters nothing.
+    float scatter = square(surface.roughness) * saturate(2.0 * material.ior - 2.0);
+    return textureLod(behind_color, uv, log2(1.0 + 0.1 * frame.size.y * scatter)).rgb;
+}
+#endif
+
+void main() {
+    Surface surface = material_surface();
+    if (HAS(ALPHA_MASK) && surface.alpha < material.alpha_cutoff) discard;
+    vec3 normal = safe_normalize(gl_FrontFacing ? v_normal : -v_normal);
+    vec3 to_eye = direction_to_eye(v_position);
+
+    if (HAS(DENTS | SCRATCHES | DIRT)) paint_damage(surface, normal);
+    surface.roughness = filter_roughness(surface.roughness, normal);
+    surface.coat_roughness = filter_roughness(surface.coat_roughness, surface.coat_normal);
+
+    Shaded shaded = HAS(UNLIT) ? Shaded(surface.color, vec3(0.0), vec3(0.0))
+                               : shade(surface, to_eye, sunlight_at(v_position, normal));
+#ifdef SEE_THROUGH
+    if (HAS(REFRACTION)) {
+        shaded.direct += shaded.transmitted * refracted_light(surface, to_eye);
+        shaded.transmitted = vec3(0.0);
+    }
+    if (HAS(ALPHA_BLEND)) {
+        shaded.direct *= surface.alpha;
+        shaded.ambient *= surface.alpha;
+        shaded.transmitted = mix(vec3(1.0), shaded.transmitted, surface.alpha);
+    }
+#endif
+    write_shaded(shaded, v_position);
+}
