@@ -1,0 +1,38 @@
+//! Content that is made by code or embedded, so that the program needs no files.
+
+mod car;
+mod finishes;
+mod ground;
+mod modelling;
+mod proving_ground;
+mod surfaces;
+
+pub use car::car;
+pub(crate) use ground::{Pool, ground};
+pub(crate) use proving_ground::proving_ground;
+pub(crate) use surfaces::Surface;
+
+use crate::{Model, Solid};
+
+/// The names that [`Scene::open`](crate::Scene::open) knows.
+pub const SCENES: &[&str] = &["showcase", "empty"];
+
+/// A commented scene file to start a project from.
+pub const STARTER_SCENE: &str = include_str!("../../scenes/starter.toml");
+
+/// The device profiles that a project's own file adds to.
+pub const DEVICE_PROFILES: &str = include_str!("../../profiles/DeviceProfiles.ini");
+
+/// The quality groups that a project's own file adds to.
+pub const SCALABILITY: &str = include_str!("../../profiles/Scalability.ini");
+
+/// The scene file of each of [`SCENES`].
+pub(crate) const SCENE_FILES: [&str; SCENES.len()] =
+    [include_str!("../../scenes/showcase.toml"), include_str!("../../scenes/empty.toml")];
+
+/// A model, and simple solids that stand for it in collisions.
+#[derive(Clone)]
+pub(crate) struct Scenery {
+    pub(crate) model: Model,
+    pub(crate) solids: Vec<Solid>,
+}

@@ -1,0 +1,196 @@
+//! Scenes: what to draw, from where, in what light, and which vehicles to start with.
+
+mod cvars;
+mod file;
+mod lighting;
+mod reader;
+mod solid;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use nalgebra::{Matrix4, Point3, Vector3};
+
+use crate::{Aabb, Camera, Error, Model, Playback, Sky, Sun, builtin, load_model, read_text};
+pub use solid::Solid;
+
+/// Everything that a scene file, a lone model or a built-in scene describes.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// The built-in name, or the file's stem.
+    pub name: String,
+    /// The opening view.
+    pub camera: Camera,
+    /// The point that the opening view orbits.
+    pub camera_target: Point3<f32>,
+    /// The light that casts shadows.
+    pub sun: Sun,
+    /// The background and the ambient light.
+    pub sky: Sky,
+    /// The scenery, the ground and the pools.
+    pub models: Vec<PlacedModel>,
+    /// An index into `models`. The camera and the sun of that model's
+    /// [`Pose`](crate::Pose), where it has them, replace the scene's in each frame.
+    pub director: Option<usize>,
+    /// The vehicles to spawn.
+    pub vehicles: Vec<VehicleSpawn>,
+    /// What vehicles collide with.
+    pub solids: Vec<Solid>,
+    /// The spaces that are full of water.
+    pub pools: Vec<Aabb>,
+    /// Settings that hold while the scene is open.
+    pub cvars: Vec<SceneCvar>,
+    /// The file that was opened, unless the scene is built in.
+    pub path: Option<PathBuf>,
+    /// Every file that was read.
+    pub files: Vec<PathBuf>,
+}
+
+/// A model at its place in a scene.
+#[derive(Clone, Debug)]
+pub struct PlacedModel {
+    /// Placements that look the same share one.
+    pub model: Arc<Model>,
+    /// Where it is.
+    pub world_from_model: Matrix4<f32>,
+}
+
+/// A vehicle that a scene starts with.
+#[derive(Clone, Debug)]
+pub struct VehicleSpawn {
+    /// With the scene's changes to its materials. Vehicles that look the same share one.
+    pub model: Arc<Model>,
+    /// The model's file, unless it is built in.
+    pub path: Option<PathBuf>,
+    /// The point on the ground under its middle.
+    pub position: Point3<f32>,
+    /// Its turn about Y, in radians.
+    pub yaw: f32,
+    /// The blows that it has already taken.
+    pub hits: Vec<SceneHit>,
+    /// Its cover of dust, mud, snow and wet, 0 to 1.
+    pub dirt: [f32; 4],
+}
+
+/// A blow where a ray, in a vehicle's own space, first meets it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SceneHit {
+    /// Where the ray starts.
+    pub origin: Point3<f32>,
+    /// Its unit direction.
+    pub direction: Vector3<f32>,
+    /// In m/s.
+    pub speed: f32,
+}
+
+/// One line of a scene file's `[cvars]`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SceneCvar {
+    /// The cvar.
+    pub name: String,
+    /// As it would be typed in the console.
+    pub value: String,
+    /// Counted from 1.
+    pub line: usize,
+}
+
+impl Scene {
+    /// Opens one of [`builtin::SCENES`], a `.toml` scene file, or a model by itself.
+    pub fn open(
+        name_or_path: impl AsRef<Path>,
+        cache_folder: Option<&Path>,
+    ) -> Result<Self, Error> {
+        let path = name_or_path.as_ref();
+        let is_named = |name: &&str| path.as_os_str().eq_ignore_ascii_case(name);
+        if let Some(index) = builtin::SCENES.iter().position(is_named) {
+            let name = Path::new(builtin::SCENES[index]);
+            return reader::read(name, builtin::SCENE_FILES[index], cache_folder);
+        }
+        let mut scene = match path.extension() {
+            Some(extension) if extension.eq_ignore_ascii_case("toml") => {
+                let mut scene = reader::read(path, &read_text(path)?, cache_folder)?;
+                scene.files.insert(0, path.to_owned());
+                scene
+            }
+            None if !path.exists() => {
+                let names = builtin::SCENES.join(", ");
+                return Err(Error::new(
+                    path,
+                    format!("is no file, nor a built-in scene ({names})"),
+                ));
+            }
+            _ => Self::of_model(path, load_model(path, cache_folder)?),
+        };
+        scene.path = Some(path.to_owned());
+        Ok(scene)
+    }
+
+    fn blank(path: &Path) -> Self {
+        Self {
+            name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            camera: Camera::framing(&Aabb::EMPTY),
+            camera_target: Point3::origin(),
+            sun: Sun::default(),
+            sky: Sky::default(),
+            models: Vec::new(),
+            director: None,
+            vehicles: Vec::new(),
+            solids: Vec::new(),
+            pools: Vec::new(),
+            cvars: Vec::new(),
+            path: None,
+            files: Vec::new(),
+        }
+    }
+
+    /// A model seen through its own camera, or else framed.
+    fn of_model(path: &Path, model: Model) -> Self {
+        let playback = Playback::new(&model, |_| false);
+        let pose = playback.pose(0.0);
+        let boxes: Vec<_> = playback.assemblies.iter().map(|it| it.bounds(&model)).collect();
+        let groups = playback.groups.iter().zip(&pose.model_from_groups);
+        let bounds = groups
+            .map(|(group, model_from_group)| boxes[group.assembly].transformed(model_from_group))
+            .fold(Aabb::EMPTY, Aabb::union);
+
+        let mut scene = Self { director: Some(0), files: model.files.clone(), ..Self::blank(path) };
+        scene.frame(&bounds);
+        if let Some(camera) = pose.camera {
+            let distance = (scene.camera_target - camera.position()).norm();
+            scene.camera_target = camera.position() + camera.forward() * distance;
+            scene.camera = camera;
+        }
+        scene.sun = pose.sun.unwrap_or_default();
+        scene.solids = vec![floor_under(&bounds)];
+        scene.models =
+            vec![PlacedModel { model: model.into(), world_from_model: Matrix4::identity() }];
+        scene
+    }
+
+    fn frame(&mut self, bounds: &Aabb) {
+        self.camera = Camera::framing(bounds);
+        if !bounds.is_empty() {
+            self.camera_target = bounds.center();
+        }
+    }
+
+    /// The box round the models and vehicles, or round the room for a car if there are none.
+    fn bounds(&self) -> Aabb {
+        // Rigging may rescale a vehicle, so its model's own size says little.
+        let room = |at: Point3<f32>| Aabb {
+            min: at - Vector3::new(2.0, 0.0, 2.0),
+            max: at + Vector3::new(2.0, 1.5, 2.0),
+        };
+        let models =
+            self.models.iter().map(|it| it.model.bounds().transformed(&it.world_from_model));
+        let all = models.chain(self.vehicles.iter().map(|vehicle| room(vehicle.position)));
+        all.reduce(Aabb::union).unwrap_or(room(Point3::origin()))
+    }
+}
+
+/// An unseen floor for vehicles that are spawned beside a lone model.
+fn floor_under(bounds: &Aabb) -> Solid {
+    const REACH: f32 = 4000.0;
+    let top = if bounds.is_empty() { 0.0 } else { bounds.min.y };
+    Aabb { min: Point3::new(-REACH, top - 4.0, -REACH), max: Point3::new(REACH, top, REACH) }.into()
+}

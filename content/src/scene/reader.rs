@@ -1,0 +1,209 @@
+//! Turns a scene file's tables into a scene, loading the files that they name.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use nalgebra::{Matrix4, Point3, UnitQuaternion, Vector3};
+use toml::Spanned;
+
+use super::file::{
+    CameraTable, GroundTable, HitTable, ModelTable, Overrides, Parameters, PoolTable, SceneFile,
+    VehicleTable,
+};
+use super::{PlacedModel, Scene, SceneHit, Solid, VehicleSpawn, cvars, lighting};
+use crate::builtin::{self, Pool};
+use crate::files::LineIndex;
+use crate::transform::Transform;
+use crate::{Aabb, Camera, Error, Material, Model, Projection, load_model, parse_toml};
+
+const BUILT_IN_CAR: &str = "car";
+const BUILT_IN_SCENERY: &str = "proving_ground";
+const DEFAULT_POOL_DEPTH: f32 = 1.2;
+/// Each pool cuts the ground along four lines, so the cost grows with their square.
+const MAX_POOLS: usize = 32;
+
+pub(super) struct Reader<'a> {
+    path: &'a Path,
+    cache_folder: Option<&'a Path>,
+    lines: LineIndex,
+    /// Models by the file that they came from.
+    loaded: HashMap<String, Arc<Model>>,
+    pub(super) files: Vec<PathBuf>,
+}
+
+/// `path` names the file in errors, and is what other files are found relative to.
+pub(super) fn read(path: &Path, text: &str, cache_folder: Option<&Path>) -> Result<Scene, Error> {
+    let file: SceneFile = parse_toml(path, text)?;
+    let lines = LineIndex::new(text);
+    let mut scene = Scene { cvars: cvars::read(text, &lines), ..Scene::blank(path) };
+    let mut reader =
+        Reader { path, cache_folder, lines, loaded: HashMap::new(), files: Vec::new() };
+    if let Some(table) = &file.sky {
+        (scene.sky, scene.sun) = lighting::sky(&mut reader, table)?;
+    }
+    if let Some(table) = &file.sun {
+        scene.sun = lighting::sun(table, scene.sun);
+    }
+    for table in &file.model {
+        reader.add_model(&mut scene, table)?;
+    }
+    scene.vehicles = file.vehicle.iter().map(|it| reader.vehicle(it)).collect::<Result<_, _>>()?;
+    match &file.camera {
+        Some(table) => aim(&mut scene, table),
+        None => scene.frame(&scene.bounds()),
+    }
+    match (&file.ground, file.pool.first()) {
+        (Some(table), _) => reader.add_ground(&mut scene, table, &file.pool)?,
+        (None, Some(pool)) => {
+            return Err(reader.error(pool, "a pool needs a [ground] to be sunk in"));
+        }
+        (None, None) => {}
+    }
+    scene.files = reader.files;
+    Ok(scene)
+}
+
+fn aim(scene: &mut Scene, table: &CameraTable) {
+    scene.camera_target = table.target.0.into();
+    scene.camera = Camera::look_at(table.position.0.into(), scene.camera_target);
+    if let (Projection::Perspective { y_fov, .. }, Some(fov)) =
+        (&mut scene.camera.projection, table.fov)
+    {
+        *y_fov = fov.0.to_radians();
+    }
+}
+
+impl Reader<'_> {
+    /// An error on the line where a value starts.
+    pub(super) fn error<T>(&self, at: &Spanned<T>, message: impl Display) -> Error {
+        Error { line: Some(self.lines.line_at(at.span().start)), ..Error::new(self.path, message) }
+    }
+
+    pub(super) fn resolve(&self, file: &str) -> PathBuf {
+        // A scene written on Windows should open anywhere.
+        self.path.parent().unwrap_or(Path::new("")).join(file.replace('\\', "/"))
+    }
+
+    fn add_model(&mut self, scene: &mut Scene, table: &ModelTable) -> Result<(), Error> {
+        let [yaw, pitch, roll] = [table.yaw, table.pitch, table.roll].map(|it| it.0.to_radians());
+        let turn = |axis, angle| UnitQuaternion::from_scaled_axis(Vector3::ith(axis, angle));
+        let world_from_model = Transform {
+            translation: table.position.0.into(),
+            rotation: turn(1, yaw) * turn(0, pitch) * turn(2, roll),
+            scale: Vector3::repeat(table.scale.map_or(1.0, |it| it.0)),
+        }
+        .to_matrix();
+        let model = self.model(&table.file, &table.materials)?;
+        match (table.solid, table.file.get_ref().as_str()) {
+            (Some(false), _) => {}
+            (_, BUILT_IN_SCENERY) => {
+                let solids = builtin::proving_ground().solids;
+                scene.solids.extend(solids.iter().map(|it| it.transformed(&world_from_model)));
+            }
+            _ => scene.solids.extend(Solid::meshes_of(&model, &world_from_model)),
+        }
+        scene.models.push(PlacedModel { model, world_from_model });
+        Ok(())
+    }
+
+    fn vehicle(&mut self, table: &VehicleTable) -> Result<VehicleSpawn, Error> {
+        let hit = |hit: &HitTable| {
+            let direction = Vector3::from(hit.direction.get_ref().0)
+                .try_normalize(1e-9)
+                .ok_or_else(|| self.error(&hit.direction, "a hit's direction cannot be zero"))?;
+            Ok(SceneHit { origin: hit.from.0.into(), direction, speed: hit.speed.0 })
+        };
+        let hits = table.hits.iter().map(hit).collect::<Result<_, _>>()?;
+        let dirt = table.dirt.as_ref().map_or([None; 4], |it| [it.dust, it.mud, it.snow, it.wet]);
+        let model = self.model(&table.file, &table.materials)?;
+        Ok(VehicleSpawn {
+            path: model.files.first().cloned(),
+            model,
+            position: Point3::from(table.position.0),
+            yaw: table.yaw.0.to_radians(),
+            hits,
+            dirt: dirt.map(|amount| amount.unwrap_or_default().0),
+        })
+    }
+
+    fn add_ground(
+        &self,
+        scene: &mut Scene,
+        table: &GroundTable,
+        pool_tables: &[Spanned<PoolTable>],
+    ) -> Result<(), Error> {
+        let mut pools: Vec<Pool> = Vec::new();
+        for spanned in pool_tables {
+            let PoolTable { center, size, depth, water } = spanned.get_ref();
+            let mut pool = Pool::new(center.0, size.0, depth.map_or(DEFAULT_POOL_DEPTH, |it| it.0));
+            if pools.len() == MAX_POOLS {
+                return Err(self.error(spanned, format!("a scene can have {MAX_POOLS} pools")));
+            }
+            if pools.iter().any(|other| overlap(&other.basin, &pool.basin)) {
+                return Err(self.error(spanned, "this pool overlaps an earlier one"));
+            }
+            self.set_parameters(&mut pool.material, water)?;
+            pools.push(pool);
+        }
+        let mut ground = builtin::ground(table.surface, table.size.map(|size| size.0), &pools);
+        self.set_parameters(&mut ground.model.materials[0], &table.material)?;
+        let model = Arc::new(ground.model);
+        scene.models.push(PlacedModel { model, world_from_model: Matrix4::identity() });
+        scene.solids.extend(ground.solids);
+        scene.pools = pools.iter().map(Pool::water).collect();
+        Ok(())
+    }
+
+    fn model(
+        &mut self,
+        file: &Spanned<String>,
+        overrides: &Overrides,
+    ) -> Result<Arc<Model>, Error> {
+        if !self.loaded.contains_key(file.get_ref()) {
+            let model = match file.get_ref().as_str() {
+                BUILT_IN_CAR => builtin::car(),
+                BUILT_IN_SCENERY => builtin::proving_ground().model,
+                name => load_model(&self.resolve(name), self.cache_folder)
+                    .map_err(|error| self.error(file, error))?,
+            };
+            self.files.extend(model.files.iter().cloned());
+            self.loaded.insert(file.get_ref().clone(), Arc::new(model));
+        }
+        let mut model = Arc::clone(&self.loaded[file.get_ref()]);
+        for (name, parameters) in overrides {
+            let is_named = |material: &Material| material.name.eq_ignore_ascii_case(name.get_ref());
+            if !model.materials.iter().any(is_named) {
+                let names: Vec<_> =
+                    model.materials.iter().map(|it| format!("{:?}", it.name)).collect();
+                let message = format!(
+                    "there is no material {:?}; there are {}",
+                    name.get_ref(),
+                    names.join(", ")
+                );
+                return Err(self.error(name, message));
+            }
+            for material in Arc::make_mut(&mut model).materials.iter_mut().filter(|it| is_named(it))
+            {
+                self.set_parameters(material, parameters)?;
+            }
+        }
+        Ok(model)
+    }
+
+    fn set_parameters(
+        &self,
+        material: &mut Material,
+        parameters: &Parameters,
+    ) -> Result<(), Error> {
+        parameters.iter().try_for_each(|(name, value)| {
+            let outcome = material.set_parameter(name.get_ref(), value.as_slice());
+            outcome.map_err(|message| self.error(name, message))
+        })
+    }
+}
+
+fn overlap(a: &Aabb, b: &Aabb) -> bool {
+    a.min < b.max && b.min < a.max
+}
