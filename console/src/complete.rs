@@ -1,11 +1,13 @@
 //! Offers ways to finish a line.
 
+use serde::{Deserialize, Serialize};
+
 use crate::cvar::key;
 use crate::script::split;
 use crate::{Console, quote};
 
 /// One way to finish the word that is being typed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Completion {
     /// The whole line with that word finished.
     pub line: String,

@@ -49,6 +49,16 @@ impl<H> Console<H> {
         self.commands.values()
     }
 
+    /// Gives a key a bind that is never saved, and that any of the user's own replaces.
+    pub fn bind_default(&mut self, key_name: &str, line: &str) {
+        self.binds.defaults.insert(key(key_name), Some(line.to_owned()));
+    }
+
+    /// Each bound key and its line, sorted by key.
+    pub fn binds(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.binds.iter()
+    }
+
     /// Whether a key, named as `bind` names it, has a bind.
     pub fn is_bound(&self, key_name: &str) -> bool {
         self.binds.get(key_name).is_some()

@@ -29,7 +29,7 @@
 //! assert_eq!(game.console.cvars.read::<Fog>().distance, 5000.0);
 //! ```
 //!
-//! `examples/standalone.rs` adds commands, files, hot reload and the remote console.
+//! `examples/standalone.rs` adds commands, files, profiles and hot reload.
 
 mod commands;
 mod complete;
@@ -40,6 +40,7 @@ mod error;
 mod files;
 mod history;
 mod profile;
+pub mod remote;
 mod script;
 mod suggest;
 mod watch;

@@ -95,7 +95,7 @@ pub(super) fn status(cvar: &Cvar) -> Reply {
     reply
 }
 
-fn write<H: Host>(host: &mut H, name: &str, text: &str, args: &Args) -> Outcome {
+pub(crate) fn write<H: Host>(host: &mut H, name: &str, text: &str, args: &Args) -> Outcome {
     let cvars = &mut host.console().cvars;
     // Checked without the origin, which the interpreter puts before every error.
     let assignment = Assignment::new(name, text);

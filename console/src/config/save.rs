@@ -82,8 +82,13 @@ fn edits<H>(console: &Console<H>, cvars: &[String], with_macros: bool) -> Edits 
     }
     for (command, macros) in [("alias", &console.aliases), ("bind", &console.binds)] {
         for (name, line) in macros.typed.iter().filter(|_| with_macros) {
-            let statement =
-                line.as_ref().map(|line| format!("{command} {} {}", quote(name), quote(line)));
+            let statement = match line {
+                Some(line) => Some(format!("{command} {} {}", quote(name), quote(line))),
+                None => macros
+                    .defaults
+                    .contains_key(name)
+                    .then(|| format!("un{command} {}", quote(name))),
+            };
             edits.insert((command, name.clone()), statement);
         }
     }

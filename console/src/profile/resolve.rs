@@ -59,7 +59,7 @@ impl Resolved {
 
 impl Cvars {
     /// A clause that lists the names among `assignments` that nothing declares.
-    pub(crate) fn summarise_undeclared<'a>(
+    pub fn summarise_undeclared<'a>(
         &self,
         assignments: impl IntoIterator<Item = &'a Assignment>,
     ) -> Option<String> {

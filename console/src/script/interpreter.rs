@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Action, Answer, Args, Outcome, Reply, split};
-use crate::commands::cvars::access;
+use crate::commands::cvars::{access, write};
 use crate::suggest::summarise_unknown;
 use crate::{Assignment, Error, Host, Origin, Priority, TextFile, did_you_mean};
 
@@ -214,7 +214,7 @@ impl Script {
 fn use_name<H: Host>(
     host: &mut H,
     name: &str,
-    mut args: Args,
+    args: Args,
     transcript: &mut Transcript,
 ) -> StepOutcome {
     let console = host.console();
@@ -226,13 +226,18 @@ fn use_name<H: Host>(
         .find(name)
         .is_some_and(|cvar| cvar.declaration().is_some() || (is_query && args.origin.is_none()))
     {
-        // Ini habits: `name=value` and `name = value`.
-        match attached {
-            Some(value) if !value.is_empty() => args.words.insert(0, value.to_owned()),
-            None if args.len() > 1 && args.words[0] == "=" => drop(args.words.remove(0)),
-            _ => {}
-        }
-        return access(host, name, &args).map(Some);
+        // `name=value` and `name = value` are ini habits, and the way to store a lone `?`.
+        let is_assignment = attached.is_some() || (args.len() > 1 && args.words[0] == "=");
+        let words = match attached.filter(|value| !value.is_empty()) {
+            Some(value) => [&[value.to_owned()], args.rest(0)].concat(),
+            None => args.rest(usize::from(is_assignment && attached.is_none())).to_vec(),
+        };
+        let outcome = if is_assignment {
+            write(host, name, &words.join(" "), &args)
+        } else {
+            access(host, name, &args)
+        };
+        return outcome.map(Some);
     }
     let Some(origin) = args.origin else {
         let hint = did_you_mean(name, console.names().into_iter());

@@ -5,16 +5,21 @@ use std::collections::BTreeMap;
 use crate::Priority;
 use crate::cvar::key;
 
-/// What the user's files define, under what this run has changed. Nothing marks a removal.
+/// The program's own, under those of the user's files, under those typed in this run. `None`
+/// marks a removal.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Macros {
+    pub defaults: BTreeMap<String, Option<String>>,
     pub saved: BTreeMap<String, Option<String>>,
     pub typed: BTreeMap<String, Option<String>>,
 }
 
 impl Macros {
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.typed.get(&key(name)).or_else(|| self.saved.get(&key(name)))?.as_deref()
+        [&self.typed, &self.saved, &self.defaults]
+            .iter()
+            .find_map(|layer| layer.get(&key(name)))?
+            .as_deref()
     }
 
     pub fn set(&mut self, name: &str, line: Option<String>, priority: Priority) {
@@ -24,7 +29,8 @@ impl Macros {
 
     /// Each name and its line, sorted.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        let merged: BTreeMap<_, _> = self.saved.iter().chain(&self.typed).collect();
+        let merged: BTreeMap<_, _> =
+            self.defaults.iter().chain(&self.saved).chain(&self.typed).collect();
         merged.into_iter().filter_map(|(name, line)| Some((name.as_str(), line.as_deref()?)))
     }
 }

@@ -1,9 +1,10 @@
 //! What a command gives back: one reply, for people and for programs.
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 /// The result of a command that worked.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reply {
     /// For people; may be empty or have many lines.
     pub text: String,
@@ -38,7 +39,7 @@ impl Reply {
 }
 
 /// What became of one command. An alias or an `exec` counts as one, however much it runs.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Answer(pub Result<Reply, String>);
 
 impl Answer {
