@@ -1,1 +1,33 @@
 //! Deterministic vehicles, dents and dirt, with no GPU and no clock.
+//!
+//! A [`World`] drives and crashes [`Body`]s made from a [`Design`]. A game with physics of its
+//! own needs only [`Damage`], [`ContactGate`] and [`Dirt`], which take plain contacts.
+
+mod body;
+mod culling;
+mod damage;
+mod design;
+mod dirt;
+mod error;
+mod hull;
+mod parts;
+mod physics;
+mod random;
+mod settings;
+mod wheels;
+mod world;
+
+pub use body::{Body, BodyId, Placement};
+pub use culling::{Culling, CullingSettings, Sighting};
+pub use damage::{
+    Blow, ContactGate, ContactSettings, Damage, Dent, Face, Grid, MAX_SPEED, Nodes, Touch, wreck,
+};
+pub use design::Design;
+pub use dirt::{Channel, Dirt};
+pub use error::Error;
+pub use hull::CollisionSettings;
+pub use parts::{PartCollision, PartSettings};
+pub use physics::Ray;
+pub use settings::{BodySettings, SimSettings};
+pub use wheels::{Controls, WheelState};
+pub use world::{Event, EventKind, MAX_DISTANCE, STEP, STEPS_PER_SECOND, World};

@@ -1,0 +1,175 @@
+//! What a body shows of itself.
+
+use std::sync::Arc;
+
+use crumple_content::Aabb;
+use crumple_content::rig::{Group, Role};
+use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::{Body, BodyId};
+use crate::parts::PartState;
+use crate::wheels::hub;
+use crate::{Controls, Damage, Design, Dirt, WheelState};
+
+/// A pane whose corners have moved this far against each other, in metres, is bent.
+const BENT_PANE: f32 = 0.02;
+
+/// Where one of a rig's groups is drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct Placement<'a> {
+    /// An index into the rig's groups.
+    pub group: usize,
+    /// Where it is.
+    pub world_from_local: Isometry3<f32>,
+    /// Where it is on the undamaged body.
+    pub body_from_local: Isometry3<f32>,
+    /// Whether dents bend it. Wheels keep their shape.
+    pub bends: bool,
+    /// Its dents: the body's, or those that it had when it came off.
+    pub damage: &'a Damage,
+    /// Tells `damage` from every other in the world.
+    pub damage_id: u64,
+}
+
+impl Body {
+    /// What names it.
+    pub fn id(&self) -> BodyId {
+        self.id
+    }
+
+    /// Its model's name.
+    pub fn name(&self) -> &str {
+        &self.design.rig().model.name
+    }
+
+    /// `vehicle`, or `prop` if it has no wheels.
+    pub fn kind(&self) -> &'static str {
+        if self.chassis.wheels.is_empty() { "prop" } else { "vehicle" }
+    }
+
+    /// What it was made from.
+    pub fn design(&self) -> &Arc<Design> {
+        &self.design
+    }
+
+    /// Where it is. Its origin is on the ground under its middle.
+    pub fn world_from_body(&self) -> Isometry3<f32> {
+        self.motion.pose
+    }
+
+    /// The velocity of its centre of mass, in the world.
+    pub fn velocity(&self) -> Vector3<f32> {
+        self.motion.velocity
+    }
+
+    /// Its width, height and length when undamaged.
+    pub fn size(&self) -> Vector3<f32> {
+        self.design.rig().bounds.size()
+    }
+
+    /// Its dents and scratches.
+    pub fn damage(&self) -> &Damage {
+        &self.damage
+    }
+
+    /// Its dirt.
+    pub fn dirt(&self) -> &Dirt {
+        &self.dirt
+    }
+
+    /// What its driver is doing.
+    pub fn controls(&self) -> Controls {
+        self.chassis.controls
+    }
+
+    /// One for each of the rig's wheels.
+    pub fn wheels(&self) -> &[WheelState] {
+        &self.chassis.wheels
+    }
+
+    /// How many wheels it has.
+    pub fn wheel_count(&self) -> usize {
+        self.chassis.wheels.len()
+    }
+
+    /// Each pane's name, and whether it is `intact` or `bent`.
+    pub fn panes(&self) -> impl Iterator<Item = (&str, &'static str)> {
+        self.design.rig().panes.iter().map(|pane| {
+            let bounds = Aabb::from(pane.region);
+            let middle = self.damage.offset(bounds.center());
+            let corner = |index: usize| {
+                Point3::from(
+                    [0, 1, 2].map(|axis| [bounds.min, bounds.max][index >> axis & 1][axis]),
+                )
+            };
+            let is_bent =
+                (0..8).any(|it| (self.damage.offset(corner(it)) - middle).norm() > BENT_PANE);
+            (pane.name.as_str(), if is_bent { "bent" } else { "intact" })
+        })
+    }
+
+    /// Each part's name, and whether it is `attached`, `swinging`, `held`, `detached` or `gone`.
+    pub fn parts(&self) -> impl Iterator<Item = (&str, &'static str)> {
+        let names = self.design.rig().parts.iter().map(|part| part.name.as_str());
+        names.zip(self.parts.iter().map(PartState::name))
+    }
+
+    /// Everything of it that is to be drawn.
+    pub fn placements(&self) -> impl Iterator<Item = Placement<'_>> {
+        let groups = self.design.rig().groups.iter().enumerate();
+        groups.filter_map(|(index, group)| self.placement(index, group))
+    }
+
+    fn placement(&self, index: usize, group: &Group) -> Option<Placement<'_>> {
+        let mut placement = Placement {
+            group: index,
+            world_from_local: self.motion.pose,
+            body_from_local: Isometry3::identity(),
+            bends: true,
+            damage: &self.damage,
+            damage_id: self.id.0.into(),
+        };
+        match group.role {
+            Role::Shell => {}
+            Role::Wheel(wheel) | Role::Hub(wheel) => {
+                let (state, spec) = (&self.chassis.wheels[wheel], &self.design.rig().wheels[wheel]);
+                let roll = if group.role == Role::Wheel(wheel) { state.roll } else { 0.0 };
+                placement.world_from_local *= state.body_from_hub(spec)
+                    * UnitQuaternion::from_axis_angle(&Vector3::x_axis(), roll);
+                placement.body_from_local = hub(spec).into();
+                placement.bends = false;
+            }
+            Role::Part(part) => match &self.parts[part] {
+                PartState::Attached | PartState::Held => {}
+                PartState::Swinging(swing) => {
+                    placement.world_from_local *=
+                        self.design.parts[part].opened(swing.angle, &self.damage);
+                }
+                PartState::Detached(debris) => {
+                    (placement.world_from_local, placement.damage) = (debris.pose, &debris.damage);
+                    placement.damage_id |= (part as u64 + 1) << 32;
+                }
+                PartState::Gone => return None,
+            },
+        }
+        Some(placement)
+    }
+
+    /// Feeds all that affects its future into a hash. Dirt does not.
+    pub(crate) fn hash(&self, hasher: &mut Xxh3) {
+        hasher.update(&self.id.0.to_le_bytes());
+        self.parts.iter().for_each(|part| hasher.update(part.name().as_bytes()));
+        let mut feed = |numbers: &[f32]| hasher.update(bytemuck::cast_slice(numbers));
+        let Controls { throttle, steer, brake, handbrake } = self.chassis.controls;
+        feed(&[throttle, steer, brake, f32::from(handbrake), self.chassis.steering]);
+        feed(self.motion.velocity.as_slice());
+        feed(self.motion.spin.as_slice());
+        for Placement { world_from_local, .. } in self.placements() {
+            feed(world_from_local.translation.vector.as_slice());
+            feed(world_from_local.rotation.coords.as_slice());
+        }
+        feed(self.damage.dents().values().unwrap_or_default().as_flattened());
+        feed(self.damage.scratches().values().unwrap_or_default().as_flattened());
+    }
+}

@@ -1,0 +1,187 @@
+//! Dents and scratches on a lattice. Nothing here needs a physics engine.
+
+mod blow;
+mod contact;
+mod crush;
+mod grid;
+mod untangle;
+mod wreck;
+
+use crumple_content::rig::DeformProfile;
+use nalgebra::{Point3, Vector3};
+
+pub(crate) use blow::unit;
+pub use blow::{Blow, Dent, Face, MAX_SPEED};
+pub use contact::{ContactGate, ContactSettings, Touch};
+use crush::Crush;
+pub(crate) use grid::trilinear;
+pub use grid::{Grid, Nodes};
+use untangle::Span;
+pub use wreck::wreck;
+
+use crate::Error;
+
+/// Shallower dents are not worth an upload, in metres.
+const MIN_DEPTH: f32 = 1e-3;
+/// The metal stiffens over this distance at each end of the cabin, in metres.
+const CABIN_BLEND: f32 = 0.5;
+
+/// The lasting dents and scratches of one body.
+#[derive(Clone, Debug)]
+pub struct Damage {
+    grid: Grid,
+    cabin: Option<[f32; 2]>,
+    seed: u64,
+    dents: Nodes<[f32; 3]>,
+    scratches: Nodes<[f32; 2]>,
+}
+
+impl Damage {
+    /// An undamaged body. `cabin` is its stiff stretch along Z; `seed` decides where it creases.
+    pub fn new(grid: Grid, cabin: Option<[f32; 2]>, seed: u64) -> Self {
+        Self { grid, cabin, seed, dents: Nodes::default(), scratches: Nodes::default() }
+    }
+
+    /// Where the nodes were made.
+    pub fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    /// How far each node has moved.
+    pub fn dents(&self) -> &Nodes<[f32; 3]> {
+        &self.dents
+    }
+
+    /// Each node's scratch cover, 0 to 1, and direction: 0 along the body, 1 across it.
+    pub fn scratches(&self) -> &Nodes<[f32; 2]> {
+        &self.scratches
+    }
+
+    /// Whether there is neither a dent nor a scratch.
+    pub fn is_whole(&self) -> bool {
+        self.dents.values().is_none() && self.scratches.values().is_none()
+    }
+
+    /// The furthest that any node has moved, in metres.
+    pub fn max_dent(&self) -> f32 {
+        let offsets = self.dents.values().unwrap_or_default().iter();
+        offsets.map(|&offset| Vector3::from(offset).norm()).fold(0.0, f32::max)
+    }
+
+    /// The share of its volume that the most tightly packed cell has left. It is always positive.
+    pub fn tightest_cell(&self) -> f32 {
+        self.dents.values().map_or(1.0, |offsets| untangle::tightest_cell(&self.grid, offsets))
+    }
+
+    /// How far a point of the undamaged body has moved.
+    pub fn offset(&self, rest: Point3<f32>) -> Vector3<f32> {
+        self.dents.values().map_or(Vector3::zeros(), |offsets| self.grid.sample(offsets, rest))
+    }
+
+    /// Where a point of the undamaged body is now.
+    pub fn deform(&self, rest: Point3<f32>) -> Point3<f32> {
+        rest + self.offset(rest)
+    }
+
+    /// The point of the undamaged body that is now at, or nearest to, `point`.
+    fn undeform(&self, point: Point3<f32>) -> Point3<f32> {
+        (0..6).fold(point, |rest, _| self.grid.clamp(point - self.offset(rest)))
+    }
+
+    /// Undoes every dent and scratch.
+    pub fn repair(&mut self) {
+        self.dents.clear();
+        self.scratches.clear();
+    }
+
+    /// Replaces `old`, and keeps its dents and scratches if it `fits` this grid.
+    pub(crate) fn succeed(&mut self, old: &Self, fits: bool) {
+        self.dents.succeed(&old.dents, fits);
+        self.scratches.succeed(&old.scratches, fits);
+    }
+
+    /// Dents the body and scuffs the paint there. A blow that is not finite, or absurdly fast, is refused.
+    pub fn strike(&mut self, blow: &Blow, profile: &DeformProfile) -> Result<Dent, Error> {
+        let Blow { point, direction, speed, face } = blow.checked()?;
+        let rest = self.undeform(point);
+        let point = self.deform(rest);
+        let before = self.offset(rest).dot(&direction).max(0.0);
+        let stiffness = self.stiffness(rest.z, profile);
+        let room = profile.max_crush * self.thickness(&direction);
+        let depth = crush_depth(speed, before, stiffness, profile).min(room) - before;
+        if depth < MIN_DEPTH {
+            return Ok(Dent { point, depth: 0.0 });
+        }
+
+        let crush =
+            Crush::new((point, direction, face), [before, depth], &self.grid, profile, self.seed);
+        let old = self.dents.edit(&self.grid).to_vec();
+        let (mut new, mut moved) = (old.clone(), Span::EMPTY);
+        self.grid.for_each_node(|node, at, rest| {
+            let offset = Vector3::from(old[node]);
+            if let Some(step) = crush.step(node, rest, rest + offset) {
+                let give = (stiffness / self.stiffness(rest.z, profile)).min(1.0);
+                new[node] = (offset + step * give).into();
+                moved.add(at);
+            }
+        });
+        untangle::untangle(&self.grid, &old, &mut new, moved);
+        self.dents.edit(&self.grid).copy_from_slice(&new);
+
+        let scuff = (2.5 * depth * profile.scratch).min(0.6);
+        self.scuff(rest, 0.15 + 0.5 * depth, scuff, direction.z.abs());
+        Ok(Dent { point, depth: (self.deform(rest) - point).dot(&direction).max(0.0) })
+    }
+
+    /// Scratches the paint where something slid by `slide` while pressing with `load` times
+    /// the body's weight, and says whether that left a mark.
+    pub fn scrape(
+        &mut self,
+        point: Point3<f32>,
+        slide: Vector3<f32>,
+        load: f32,
+        profile: &DeformProfile,
+    ) -> bool {
+        let distance = slide.norm();
+        let cover = profile.scratch * 4.0 * distance.min(0.15) * load.clamp(0.0, 1.5).sqrt();
+        let marks = cover > 0.01 && (distance + point.coords.sum()).is_finite();
+        if marks {
+            self.scuff(self.undeform(point), 0.25, cover, 1.0 - slide.z.abs() / distance);
+        }
+        marks
+    }
+
+    fn scuff(&mut self, center: Point3<f32>, radius: f32, cover: f32, direction: f32) {
+        if cover <= 0.0 {
+            return;
+        }
+        let scratches = self.scratches.edit(&self.grid);
+        self.grid.for_each_node_near(center, radius, |node, weight| {
+            let ([old_cover, old_direction], added) = (scratches[node], cover * weight);
+            let share = added / (old_cover + added);
+            scratches[node] =
+                [(old_cover + added).min(1.0), old_direction + (direction - old_direction) * share];
+        });
+    }
+
+    /// How many times stiffer than its ends the body is at this station.
+    #[inline]
+    fn stiffness(&self, z: f32, profile: &DeformProfile) -> f32 {
+        let Some([rear, front]) = self.cabin else { return 1.0 };
+        let inside = ((z - rear).min(front - z) / CABIN_BLEND + 0.5).clamp(0.0, 1.0);
+        1.0 + (profile.cabin_stiffness - 1.0) * inside
+    }
+
+    /// The distance through the middle of the body in a direction.
+    fn thickness(&self, direction: &Vector3<f32>) -> f32 {
+        1.0 / direction.component_div(&self.grid.bounds.size()).norm()
+    }
+}
+
+/// The depth of a dent after a further blow, by Campbell's law of crash reconstruction: barrier
+/// speed rises linearly with crush. Energies add, so one crash dents alike in one step or in many.
+fn crush_depth(speed: f32, before: f32, stiffness: f32, profile: &DeformProfile) -> f32 {
+    let (onset, slope) = (profile.yield_speed, profile.stiffness * stiffness);
+    let absorbed = (onset + slope * before).powi(2);
+    ((absorbed + (speed * speed - onset * onset).max(0.0)).sqrt() - onset) / slope
+}

@@ -1,0 +1,105 @@
+//! What every body made from one rig shares.
+
+use std::collections::BTreeMap;
+
+use crumple_content::rig::{Group, Rig, Role};
+use nalgebra::{Point3, Vector3};
+use rapier3d::parry::query::RayCast;
+use rapier3d::prelude::{MassProperties, SharedShape, TriMesh, Vector};
+use rayon::prelude::*;
+
+use crate::parts::PartShape;
+use crate::physics::{Ray, from_glam, to_glam};
+use crate::{hull, wheels};
+
+/// Rays are cast against a level of detail that strays no further than this, in metres.
+const SURFACE_ERROR: f32 = 0.004;
+
+/// A rig with the shapes that the simulation derives from it.
+pub struct Design {
+    rig: Rig,
+    /// Each group's undamaged surface, in the body's space.
+    surfaces: Vec<(Role, TriMesh)>,
+    pub(crate) parts: Vec<PartShape>,
+    pub(crate) hull: SharedShape,
+}
+
+impl Design {
+    /// Prepares a rig for spawning.
+    pub fn new(rig: Rig) -> Self {
+        let surface = |group: &Group| Some((group.role, surface(&rig, group)?));
+        let surfaces: Vec<_> = rig.groups.par_iter().filter_map(surface).collect();
+        let part_shape = |(index, part)| {
+            let surface = surfaces.iter().find(|(role, _)| *role == Role::Part(index));
+            PartShape::new(part, surface.map_or_else(Vec::new, |(_, mesh)| spread_points(mesh)))
+        };
+        let parts = rig.parts.iter().enumerate().map(part_shape).collect();
+        Self { hull: hull::undamaged(&rig), parts, surfaces, rig }
+    }
+
+    /// The rig that it was made from.
+    pub fn rig(&self) -> &Rig {
+        &self.rig
+    }
+
+    /// How far along a ray the undamaged surface of the roles that `is_there` accepts begins.
+    pub(crate) fn cast(&self, ray: Ray, is_there: impl Fn(Role) -> bool) -> Option<f32> {
+        let surfaces = self.surfaces.iter().filter(|(role, _)| is_there(*role));
+        surfaces.fold(None, |nearest, (_, mesh)| {
+            mesh.cast_local_ray(&ray.into(), nearest.unwrap_or(f32::MAX), false).or(nearest)
+        })
+    }
+
+    pub(crate) fn mass_properties(&self) -> MassProperties {
+        let Rig { bounds, wheels, handling, .. } = &self.rig;
+        let mut center = bounds.center();
+        if !wheels.is_empty() {
+            // Midway between the wheels, so that all carry the same load and the body rests level.
+            center = (wheels.iter().map(wheels::hub).map(|hub| hub.coords).sum::<Vector3<f32>>()
+                / wheels.len() as f32)
+                .into();
+            center.y = (0.38 * bounds.max.y).min(0.3 * bounds.size().x);
+        }
+        let squares = bounds.size().map(|side| side.max(0.1).powi(2));
+        let inertia = squares.map(|own| (squares.sum() - own) * handling.mass / 12.0);
+        MassProperties::new(to_glam(center), handling.mass, to_glam(inertia))
+    }
+}
+
+fn surface(rig: &Rig, group: &Group) -> Option<TriMesh> {
+    let origin = match group.role {
+        Role::Wheel(wheel) | Role::Hub(wheel) => wheels::hub(&rig.wheels[wheel]).coords,
+        Role::Shell | Role::Part(_) => Vector3::zeros(),
+    };
+    let (mut points, mut triangles): (Vec<Vector>, Vec<[u32; 3]>) = Default::default();
+    for piece in &group.assembly.pieces {
+        let geometry = &rig.model.geometries[piece.primitive.geometry];
+        let body_from_geometry = piece.assembly_from_geometry.append_translation(&origin);
+        let scale =
+            geometry.bounds.transformed(&body_from_geometry).radius() / geometry.bounds.radius();
+        let fine_enough =
+            geometry.shadow_lods.iter().rfind(|lod| lod.error * scale <= SURFACE_ERROR);
+        let first = points.len() as u32;
+        let level = fine_enough.map_or(geometry.triangles(), |lod| geometry.triangles_of(lod));
+        triangles.extend(level.iter().map(|triangle| triangle.map(|vertex| first + vertex)));
+        let place =
+            |&position| to_glam(body_from_geometry.transform_point(&Point3::from(position)));
+        points.extend(geometry.positions.iter().map(place));
+    }
+    TriMesh::new(points, triangles).ok()
+}
+
+/// A few dozen vertices from all over a mesh, reaching to its edges.
+fn spread_points(mesh: &TriMesh) -> Vec<Point3<f32>> {
+    let (center, spacing) =
+        (mesh.local_aabb().center(), mesh.local_aabb().extents().max_element() / 5.0);
+    let mut outermost: BTreeMap<[i32; 3], Vector> = BTreeMap::new();
+    for &vertex in mesh.vertices() {
+        let cell = ((vertex - center) / spacing).to_array().map(|at| at.round() as i32);
+        let kept = outermost.entry(cell).or_insert(vertex);
+        if vertex.distance_squared(center) > kept.distance_squared(center) {
+            *kept = vertex;
+        }
+    }
+    outermost.into_values().map(|vertex| from_glam(vertex).into()).collect()
+}

@@ -1,0 +1,39 @@
+//! Why the simulation refused something.
+
+use crate::{BodyId, MAX_DISTANCE, MAX_SPEED};
+
+/// A refused request, which changed nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    /// The body was removed, or never existed.
+    #[error("there is no body {}", .0.0)]
+    NoBody(BodyId),
+    /// A prop was asked to drive.
+    #[error("body {} has no wheels", .0.0)]
+    NoWheels(BodyId),
+    /// The ray of a hit passes the body by.
+    #[error("the ray misses body {}; it is in the body's own space, with +Z forward", .0.0)]
+    Miss(BodyId),
+    /// A speed is negative, absurd or not a number.
+    #[error("a speed must be between 0 and {MAX_SPEED} m/s, not {0}")]
+    Speed(f32),
+    /// A position or an angle is absurd or not a number.
+    #[error("a position must be finite and within {MAX_DISTANCE} m of the origin")]
+    Position,
+    /// A direction is zero or not a number.
+    #[error("a direction must be finite and not zero")]
+    Direction,
+    /// A share is out of its range, which ends at 1.
+    #[error("{what} must be between {low} and 1, not {value}")]
+    Range {
+        /// What was given.
+        what: &'static str,
+        /// The least that it may be.
+        low: f32,
+        /// What it was.
+        value: f32,
+    },
+    /// No kind of dirt has this name.
+    #[error("`{0}` is not dust, mud, snow or wet")]
+    Channel(String),
+}

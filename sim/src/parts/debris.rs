@@ -1,0 +1,86 @@
+//! A part that came off: it falls, lies and sinks.
+
+use nalgebra::{Isometry3, Point3, Vector3};
+use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle, SharedShape};
+
+use super::{PartCollision, PartSettings};
+use crate::physics::{self, BODIES, DEBRIS, Motion, Physics, SCENERY, to_glam};
+use crate::{Damage, STEP};
+
+/// Half the least thickness of a part's hull, in metres.
+const SKIN: f32 = 0.015;
+/// A part squeezed between two cars, which are both infinitely heavy to it, would shoot out.
+/// It never gets more than this much faster than it left, in m/s.
+const MAX_SPEED_GAIN: f32 = 12.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Debris {
+    /// From the space of the body that it was on.
+    pub pose: Isometry3<f32>,
+    /// The body's damage when it came off.
+    pub damage: Damage,
+    pub age: f32,
+    /// Until it starts to sink.
+    handle: Option<RigidBodyHandle>,
+    max_speed: f32,
+    height: f32,
+}
+
+impl Debris {
+    /// Lets go of a part whose surface passes through `points`, moving with `body`.
+    pub fn new(
+        points: &[Point3<f32>],
+        (pose, body): (Isometry3<f32>, &Motion),
+        damage: Damage,
+        physics: &mut Physics,
+        settings: &PartSettings,
+    ) -> Self {
+        let bounds = crumple_content::Aabb::from_points(points.iter().copied());
+        let skin = Vector3::ith(bounds.size().imin(), SKIN);
+        let hull = physics::convex(points.iter().flat_map(|point| [point + skin, point - skin]));
+        let collider = match hull {
+            Some(hull) => ColliderBuilder::new(hull),
+            None => {
+                ColliderBuilder::new(SharedShape::ball(SKIN)).translation(to_glam(bounds.center()))
+            }
+        };
+        let others = match settings.collision {
+            PartCollision::WorldAndParts => SCENERY | BODIES | DEBRIS,
+            PartCollision::World | PartCollision::WorldWhenDetached => SCENERY | BODIES,
+        };
+        let velocity = body.velocity_at(pose * bounds.center());
+        // A lower dominance than the vehicles' makes their contacts one-way.
+        let rigid = RigidBodyBuilder::dynamic().dominance_group(-1).pose(physics::to_pose(&pose));
+        let rigid = rigid.linvel(to_glam(velocity)).angvel(to_glam(body.spin)).angular_damping(0.8);
+        let collider =
+            collider.mass(15.0).friction(0.7).collision_groups(physics::groups(DEBRIS, others));
+        let (handle, _) = physics.insert(rigid, collider);
+        let max_speed = velocity.norm() + MAX_SPEED_GAIN;
+        Self { pose, damage, age: 0.0, handle: Some(handle), max_speed, height: 0.0 }
+    }
+
+    /// Moves on by a step, and says whether it is still to be seen.
+    pub fn advance(&mut self, physics: &mut Physics, settings: &PartSettings) -> bool {
+        self.age += STEP;
+        let Some(handle) = self.handle else {
+            self.pose.translation.y -= self.height * STEP / settings.sink_time.max(STEP);
+            return self.age < settings.lie_time + settings.sink_time;
+        };
+        let rigid = &physics.bodies[handle];
+        self.pose = physics::from_pose(rigid.position());
+        if self.age >= settings.lie_time {
+            self.height = physics.colliders[rigid.colliders()[0]].compute_aabb().extents().y;
+            self.remove(physics);
+        } else if rigid.linvel().length() > self.max_speed {
+            let capped = rigid.linvel().clamp_length_max(self.max_speed);
+            physics.bodies[handle].set_linvel(capped, false);
+        }
+        true
+    }
+
+    pub fn remove(&mut self, physics: &mut Physics) {
+        if let Some(handle) = self.handle.take() {
+            physics.remove_body(handle);
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Doors, hoods, boot lids and bumpers: they come ajar, swing, and come off.
+
+mod debris;
+mod hinge;
+mod settings;
+mod shape;
+
+use crumple_content::Aabb;
+use crumple_content::rig::Part;
+use nalgebra::{Isometry3, Translation3, Vector3};
+use rapier3d::parry::query;
+use rapier3d::prelude::{Cuboid, RigidBodyHandle};
+
+use debris::Debris;
+use hinge::Swing;
+pub use settings::{PartCollision, PartSettings};
+pub(crate) use shape::PartShape;
+
+use crate::physics::{self, BODIES, GRAVITY, Motion, Physics, Ray, SCENERY, to_glam};
+use crate::{Damage, STEP};
+
+/// A hinge tears when its part runs into something this fast, in m/s.
+const TEAR_SPEED: f32 = 7.0;
+/// The fastest that a vehicle is expected to close in on a held part, in m/s.
+const MAX_CLOSING_SPEED: f32 = 60.0;
+
+/// Where a part is.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum PartState {
+    #[default]
+    Attached,
+    Swinging(Swing),
+    /// Torn off, but kept in place by whatever is at it.
+    Held,
+    Detached(Box<Debris>),
+    Gone,
+}
+
+impl PartState {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Attached => "attached",
+            Self::Swinging(_) => "swinging",
+            Self::Held => "held",
+            Self::Detached(_) => "detached",
+            Self::Gone => "gone",
+        }
+    }
+
+    pub fn is_on_body(&self) -> bool {
+        !matches!(self, Self::Detached(_) | Self::Gone)
+    }
+
+    /// Puts it back as new.
+    pub fn reset(&mut self, physics: &mut Physics) {
+        if let Self::Detached(debris) = self {
+            debris.remove(physics);
+        }
+        *self = Self::Attached;
+    }
+}
+
+/// A part, and what it needs to know of its body.
+pub(crate) struct Mounted<'a> {
+    pub part: &'a Part,
+    pub shape: &'a PartShape,
+    pub damage: &'a Damage,
+    pub body: RigidBodyHandle,
+    pub motion: &'a Motion,
+    /// Whether the hull of a part that comes off shows its dents.
+    pub deforms_collision: bool,
+    pub settings: &'a PartSettings,
+}
+
+impl Mounted<'_> {
+    /// Loosens or tears off a part that is dented deeply enough.
+    pub fn review(&self, state: &mut PartState, physics: &mut Physics) {
+        if !matches!(state, PartState::Attached | PartState::Swinging(_)) {
+            return;
+        }
+        let dent = self.shape.dent(self.damage);
+        if dent >= self.part.detach_dent {
+            *state = match state {
+                PartState::Swinging(swing) if !self.is_held(physics) => {
+                    self.release(swing.angle, physics)
+                }
+                _ => self.hold_or_release(physics),
+            };
+        } else if dent >= self.part.loosen_dent && matches!(state, PartState::Attached) {
+            *state = PartState::Swinging(Swing::ajar(self.settings));
+        }
+    }
+
+    /// Moves a part on by a step, in which its body went from `before` to its present motion.
+    pub fn advance(&self, state: &mut PartState, before: &Motion, physics: &mut Physics) {
+        match state {
+            PartState::Attached | PartState::Gone => {}
+            PartState::Held => *state = self.hold_or_release(physics),
+            PartState::Swinging(swing) => {
+                let blow = self.swing(swing, before, physics);
+                let is_worn_out = swing.travel.to_degrees() > self.part.shake_off_travel;
+                if swing.age > self.settings.tear_grace && (blow > TEAR_SPEED || is_worn_out) {
+                    *state = self.release(swing.angle, physics);
+                }
+            }
+            PartState::Detached(debris) => {
+                if !debris.advance(physics, self.settings) {
+                    *state = PartState::Gone;
+                }
+            }
+        }
+    }
+
+    /// Swings for a step, and returns the speed of the hardest blow that the part took.
+    fn swing(&self, swing: &mut Swing, before: &Motion, physics: &Physics) -> f32 {
+        let shape = self.shape;
+        let world_from_part = self.motion.pose * shape.opened(swing.angle, self.damage);
+        let pivot = self.damage.deform(shape.pivot);
+        let velocity = |motion: &Motion| motion.velocity_at(motion.pose * pivot);
+        let jolt =
+            (velocity(self.motion) - velocity(before)) * ((1.0 + self.settings.jolt_push) / STEP);
+        let felt = world_from_part.inverse_transform_vector(&(-Vector3::y() * GRAVITY - jolt));
+        let acceleration = shape.arm.cross(&felt).dot(&shape.axis) / shape.inertia;
+
+        let edge = Ray { origin: self.motion.pose * pivot, direction: world_from_part * shape.tip };
+        let blow = self.collide(swing, edge, world_from_part * *shape.axis, physics);
+        let open = self.part.open_angle.to_radians();
+        blow.max(swing.advance(acceleration, open, self.settings.swing_damping) * shape.tip.norm())
+    }
+
+    /// Lets whatever lies between the hinge and the free edge push the part aside.
+    fn collide(&self, swing: &mut Swing, edge: Ray, axis: Vector3<f32>, physics: &Physics) -> f32 {
+        let among = match self.settings.collision {
+            PartCollision::WorldWhenDetached => BODIES,
+            PartCollision::World | PartCollision::WorldAndParts => BODIES | SCENERY,
+        };
+        // A part that is all but shut lies within its body's own collision.
+        let probe = (swing.angle > 0.02).then(|| physics.probe(edge, 1.0, among, Some(self.body)));
+        let Some(hit) = probe.flatten() else { return 0.0 };
+        let arm = edge.direction * hit.distance;
+        let leverage = axis.cross(&arm).dot(&hit.normal);
+        let carried = (self.motion.velocity_at(edge.origin + arm) - hit.velocity).dot(&hit.normal);
+        let parting = carried + swing.rate * leverage;
+        let overlap = (arm - edge.direction).dot(&hit.normal);
+        let wanted = (0.2 * overlap / STEP).min(1.0);
+        if parting < wanted && leverage.abs() > 0.05 {
+            swing.rate += (wanted - parting) / leverage;
+        }
+        -parting
+    }
+
+    fn hold_or_release(&self, physics: &mut Physics) -> PartState {
+        if self.is_held(physics) { PartState::Held } else { self.release(0.0, physics) }
+    }
+
+    /// Whether another vehicle is at the part's closed place or about to be, or scenery stands in it.
+    fn is_held(&self, physics: &Physics) -> bool {
+        let place = Aabb::from_points(self.shape.points.iter().map(|&it| self.damage.deform(it)));
+        let center = self.motion.pose * place.center();
+        let pose =
+            physics::to_pose(&(self.motion.pose * Translation3::from(place.center().coords)));
+        let cuboid = Cuboid::new(to_glam(place.size() / 2.0));
+        let (margin, lookahead) = (self.settings.hold_margin / 100.0, self.settings.hold_lookahead);
+        let reach = margin + lookahead * MAX_CLOSING_SPEED;
+
+        let vehicles =
+            physics.query_pipeline_with_filter(physics::only(BODIES).exclude_rigid_body(self.body));
+        let nearby = rapier3d::prelude::Aabb::from_half_extents(
+            pose.translation,
+            to_glam([place.radius() + reach; 3]),
+        );
+        let is_at_it = vehicles.intersect_aabb_conservative(nearby).any(|(_, other)| {
+            let contact = query::contact(&pose, &cuboid, other.position(), other.shape(), reach);
+            let (Ok(Some(contact)), Some(other)) = (contact, other.parent()) else { return false };
+            let relative = to_glam(self.motion.velocity_at(center))
+                - physics.bodies[other].velocity_at_point(contact.point2);
+            contact.dist <= margin + lookahead * relative.dot(contact.normal1).max(0.0)
+        });
+        // Scenery that merely touches the place, like the road under a bumper, never moves off.
+        let core = Cuboid::new(cuboid.half_extents * 0.5);
+        let scenery = physics.query_pipeline_with_filter(physics::only(SCENERY));
+        is_at_it || scenery.intersect_shape(pose, &core).next().is_some()
+    }
+
+    fn release(&self, angle: f32, physics: &mut Physics) -> PartState {
+        let pose: Isometry3<f32> = self.motion.pose * self.shape.opened(angle, self.damage);
+        let place = |&point| if self.deforms_collision { self.damage.deform(point) } else { point };
+        let points: Vec<_> = self.shape.points.iter().map(place).collect();
+        let debris =
+            Debris::new(&points, (pose, self.motion), self.damage.clone(), physics, self.settings);
+        PartState::Detached(Box::new(debris))
+    }
+}

@@ -1,0 +1,181 @@
+//! The boundary with rapier, whose vectors are glam's.
+
+use std::ops::{Deref, DerefMut};
+
+use nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
+use rapier3d::parry::transformation::try_convex_hull;
+use rapier3d::prelude::{
+    Collider, Group, InteractionGroups, InteractionTestMode, PhysicsWorld, Pose, QueryFilter,
+    RigidBody, RigidBodyHandle, Rotation, SharedShape, Vector,
+};
+
+use crate::{BodyId, STEP};
+
+pub const GRAVITY: f32 = 9.81;
+
+/// The ground and whatever stands on it for good.
+pub const SCENERY: Group = Group::GROUP_1;
+/// Vehicles and props.
+pub const BODIES: Group = Group::GROUP_2;
+/// Parts that came off.
+pub const DEBRIS: Group = Group::GROUP_3;
+
+/// A half-line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    /// Where it starts.
+    pub origin: Point3<f32>,
+    /// Where it heads. The length does not matter.
+    pub direction: Vector3<f32>,
+}
+
+impl From<Ray> for rapier3d::prelude::Ray {
+    fn from(ray: Ray) -> Self {
+        Self::new(to_glam(ray.origin), to_glam(ray.direction))
+    }
+}
+
+/// Where a ray met something.
+pub struct Probe {
+    /// In lengths of the ray's direction.
+    pub distance: f32,
+    /// Zero if the ray started inside.
+    pub normal: Vector3<f32>,
+    /// The velocity of the thing there.
+    pub velocity: Vector3<f32>,
+}
+
+/// Where a rigid body is and how it moves.
+#[derive(Clone, Copy, Debug)]
+pub struct Motion {
+    pub pose: Isometry3<f32>,
+    pub center_of_mass: Point3<f32>,
+    pub velocity: Vector3<f32>,
+    pub spin: Vector3<f32>,
+}
+
+impl Motion {
+    pub fn of(body: &RigidBody) -> Self {
+        Self {
+            pose: from_pose(body.position()),
+            center_of_mass: from_glam(body.center_of_mass()).into(),
+            velocity: from_glam(body.linvel()),
+            spin: from_glam(body.angvel()),
+        }
+    }
+
+    pub fn velocity_at(&self, point: Point3<f32>) -> Vector3<f32> {
+        self.velocity + self.spin.cross(&(point - self.center_of_mass))
+    }
+}
+
+/// A rapier world that can be copied.
+pub struct Physics(PhysicsWorld);
+
+impl Default for Physics {
+    fn default() -> Self {
+        let mut world = PhysicsWorld { gravity: Vector::NEG_Y * GRAVITY, ..PhysicsWorld::new() };
+        world.integration_parameters.dt = STEP;
+        Self(world)
+    }
+}
+
+impl Clone for Physics {
+    fn clone(&self) -> Self {
+        // The pipelines hold only scratch memory, and no multibody or soft body is ever made.
+        Self(PhysicsWorld {
+            islands: self.islands.clone(),
+            broad_phase: self.broad_phase.clone(),
+            narrow_phase: self.narrow_phase.clone(),
+            bodies: self.bodies.clone(),
+            colliders: self.colliders.clone(),
+            impulse_joints: self.impulse_joints.clone(),
+            ccd_solver: self.ccd_solver.clone(),
+            ..Self::default().0
+        })
+    }
+}
+
+impl Deref for Physics {
+    type Target = PhysicsWorld;
+
+    fn deref(&self) -> &PhysicsWorld {
+        &self.0
+    }
+}
+
+impl DerefMut for Physics {
+    fn deref_mut(&mut self) -> &mut PhysicsWorld {
+        &mut self.0
+    }
+}
+
+impl Physics {
+    /// Lets queries see new colliders, without moving time.
+    pub fn refresh(&mut self) {
+        self.integration_parameters.dt = 0.0;
+        self.step();
+        self.integration_parameters.dt = STEP;
+    }
+
+    /// The first thing of the groups `among`, other than `own`, within `reach` along a ray.
+    pub fn probe(
+        &self,
+        ray: Ray,
+        reach: f32,
+        among: Group,
+        own: Option<RigidBodyHandle>,
+    ) -> Option<Probe> {
+        let filter = QueryFilter { exclude_rigid_body: own, ..only(among) };
+        let (collider, hit) = self.cast_ray_and_get_normal(&ray.into(), reach, true, filter)?;
+        let point = to_glam(ray.origin + ray.direction * hit.time_of_impact);
+        let velocity =
+            self.colliders[collider].parent().map(|it| self.bodies[it].velocity_at_point(point));
+        Some(Probe {
+            distance: hit.time_of_impact,
+            normal: from_glam(hit.normal),
+            velocity: from_glam(velocity.unwrap_or_default()),
+        })
+    }
+}
+
+pub fn groups(member_of: Group, collides_with: Group) -> InteractionGroups {
+    InteractionGroups::new(member_of, collides_with, InteractionTestMode::And)
+}
+
+pub fn only(among: Group) -> QueryFilter<'static> {
+    QueryFilter::new().groups(groups(Group::ALL, among))
+}
+
+/// The vehicle or prop that a collider belongs to.
+pub fn body_of(collider: &Collider) -> Option<BodyId> {
+    (collider.collision_groups().memberships == BODIES).then_some(BodyId(collider.user_data as u32))
+}
+
+/// The convex hull of some points, unless they are too flat to have one.
+pub fn convex(points: impl IntoIterator<Item = Point3<f32>>) -> Option<SharedShape> {
+    let points: Vec<Vector> = points.into_iter().map(to_glam).collect();
+    let (corners, faces) =
+        try_convex_hull(&points).ok().filter(|(corners, _)| corners.len() > 3)?;
+    SharedShape::convex_mesh(corners, &faces)
+}
+
+pub fn to_glam(vector: impl Into<[f32; 3]>) -> Vector {
+    Vector::from_array(vector.into())
+}
+
+pub fn from_glam(vector: Vector) -> Vector3<f32> {
+    vector.to_array().into()
+}
+
+pub fn to_pose(pose: &Isometry3<f32>) -> Pose {
+    Pose::from_parts(
+        to_glam(pose.translation.vector),
+        Rotation::from_array(pose.rotation.coords.into()),
+    )
+}
+
+pub fn from_pose(pose: &Pose) -> Isometry3<f32> {
+    let rotation = UnitQuaternion::new_unchecked(Quaternion::from(pose.rotation.to_array()));
+    Isometry3::from_parts(from_glam(pose.translation).into(), rotation)
+}

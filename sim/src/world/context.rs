@@ -1,0 +1,58 @@
+//! What every body of a world shares: the clock, the settings and the queue of events.
+
+use std::collections::VecDeque;
+
+use crumple_content::rig::DeformProfile;
+use nalgebra::Point3;
+
+use crate::{BodyId, Dent, STEPS_PER_SECOND, SimSettings};
+
+/// If nobody takes the events, only this many of the newest are kept.
+const MAX_EVENTS: usize = 8192;
+
+/// Something that happened to a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Event {
+    /// When, in simulated seconds.
+    pub time: f64,
+    /// To which body.
+    pub body: BodyId,
+    /// What.
+    pub kind: EventKind,
+}
+
+/// What can happen to a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum EventKind {
+    /// It was dented.
+    Dented(Dent),
+    /// Its paint was scratched, at this point of its own space.
+    Scratched(Point3<f32>),
+    /// This one of its rig's parts began to swing.
+    PartLoosened(usize),
+    /// This one of its rig's parts came off.
+    PartDetached(usize),
+    /// It is as new.
+    Repaired,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Context {
+    pub steps: u64,
+    pub settings: SimSettings,
+    pub default_profile: DeformProfile,
+    pub events: VecDeque<Event>,
+}
+
+impl Context {
+    pub fn time(&self) -> f64 {
+        self.steps as f64 / f64::from(STEPS_PER_SECOND)
+    }
+
+    pub fn report(&mut self, body: BodyId, kind: EventKind) {
+        if self.events.len() == MAX_EVENTS {
+            self.events.pop_front();
+        }
+        self.events.push_back(Event { time: self.time(), body, kind });
+    }
+}

@@ -1,0 +1,262 @@
+//! The world: bodies on scenery, moved in fixed steps.
+
+mod context;
+mod impacts;
+mod scenery;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crumple_content::Solid;
+use crumple_content::rig::DeformProfile;
+use nalgebra::{Point3, Vector3};
+use xxhash_rust::xxh3::Xxh3;
+
+pub(crate) use context::Context;
+pub use context::{Event, EventKind};
+use scenery::Scenery;
+
+use crate::damage::unit;
+use crate::physics::{self, Physics, Ray, from_glam};
+use crate::{
+    Blow, Body, BodyId, Controls, Dent, Design, Dirt, Error, Face, MAX_SPEED, SimSettings,
+};
+
+/// How many steps make a second.
+pub const STEPS_PER_SECOND: u32 = 60;
+/// The length of a step, in seconds.
+pub const STEP: f32 = 1.0 / STEPS_PER_SECOND as f32;
+/// Further from the origin than this, in metres, floats are too coarse for a car.
+pub const MAX_DISTANCE: f32 = 50_000.0;
+
+/// Vehicles and props on solid scenery. The same calls give the same state, and a clone goes on
+/// exactly as the original does.
+#[derive(Clone)]
+pub struct World {
+    physics: Physics,
+    scenery: Scenery,
+    bodies: BTreeMap<BodyId, Body>,
+    spawned: u32,
+    context: Context,
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl World {
+    /// A world with nothing in it but a floor at y = 0.
+    pub fn new() -> Self {
+        let (mut physics, mut scenery) = (Physics::default(), Scenery::default());
+        scenery.replace(&[], &mut physics);
+        Self { physics, scenery, bodies: BTreeMap::new(), spawned: 0, context: Context::default() }
+    }
+
+    /// Takes new settings.
+    pub fn configure(&mut self, settings: SimSettings) {
+        self.context.settings = settings;
+    }
+
+    /// Sets the deform profile of the bodies whose rig names none.
+    pub fn set_default_profile(&mut self, profile: DeformProfile) {
+        self.context.default_profile = profile;
+    }
+
+    /// Replaces the scenery. The floor moves down to the lowest solid.
+    pub fn set_solids(&mut self, solids: &[Solid]) {
+        self.scenery.replace(solids, &mut self.physics);
+    }
+
+    /// Simulated seconds.
+    pub fn time(&self) -> f64 {
+        self.context.time()
+    }
+
+    /// Moves time on by [`STEP`].
+    pub fn step(&mut self) {
+        let Self { physics, bodies, context, .. } = self;
+        for body in bodies.values_mut() {
+            body.review_parts(physics, context);
+            body.rebuild_collision(physics, context);
+            body.push_on_wheels(physics);
+        }
+        bodies.values_mut().for_each(|body| body.land_collision(physics));
+
+        physics.step();
+        context.steps += 1;
+        if context.settings.body.contact_damage {
+            self.impacts().iter().for_each(|impact| self.apply(impact));
+        }
+
+        let Self { physics, bodies, context, .. } = self;
+        let repair_delay = f64::from(context.settings.body.repair_delay);
+        for body in bodies.values_mut() {
+            let before = body.follow_physics(physics);
+            body.advance_parts(&before, physics, context);
+            if repair_delay > 0.0
+                && body.harmed_at.is_some_and(|at| context.time() - at >= repair_delay)
+            {
+                body.repair(physics, context);
+            }
+            if !context.settings.collision.defers() {
+                body.review_parts(physics, context);
+            }
+            body.rebuild_collision(physics, context);
+        }
+    }
+
+    /// Sets a new body at rest on the ground at or below `position`, turned by `yaw` radians about Y.
+    pub fn spawn(
+        &mut self,
+        design: Arc<Design>,
+        position: Point3<f32>,
+        yaw: f32,
+    ) -> Result<BodyId, Error> {
+        check_place(position, yaw)?;
+        self.spawned += 1;
+        let id = BodyId(self.spawned);
+        let (pose, is_level) = self.scenery.set_down(design.rig(), position, yaw, &self.physics);
+        let mut body = Body::new(id, design, pose, &mut self.physics, &self.context.settings);
+        if !is_level {
+            body.unpark(&mut self.physics);
+        }
+        self.bodies.insert(id, body);
+        Ok(id)
+    }
+
+    /// Gives a body a new design. It keeps its motion, and its damage if the lattice is the same.
+    pub fn refit(&mut self, id: BodyId, design: Arc<Design>) -> Result<(), Error> {
+        let mut old = self.bodies.remove(&id).ok_or(Error::NoBody(id))?;
+        let mut body =
+            Body::new(id, design, old.motion.pose, &mut self.physics, &self.context.settings);
+        body.inherit(&mut old, &mut self.physics);
+        old.remove(&mut self.physics);
+        self.bodies.insert(id, body);
+        Ok(())
+    }
+
+    /// Takes a body away, with its parts.
+    pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
+        self.bodies.remove(&id).ok_or(Error::NoBody(id))?.remove(&mut self.physics);
+        Ok(())
+    }
+
+    /// Every body, oldest first.
+    pub fn bodies(&self) -> impl Iterator<Item = &Body> {
+        self.bodies.values()
+    }
+
+    /// One body.
+    pub fn body(&self, id: BodyId) -> Result<&Body, Error> {
+        self.bodies.get(&id).ok_or(Error::NoBody(id))
+    }
+
+    fn body_mut(&mut self, id: BodyId) -> Result<(&mut Body, &mut Physics, &mut Context), Error> {
+        let body = self.bodies.get_mut(&id).ok_or(Error::NoBody(id))?;
+        Ok((body, &mut self.physics, &mut self.context))
+    }
+
+    /// A body's dirt, to fill or wash.
+    pub fn dirt_mut(&mut self, id: BodyId) -> Result<&mut Dirt, Error> {
+        Ok(&mut self.body_mut(id)?.0.dirt)
+    }
+
+    /// Dents a body where a ray in its own space first meets it, as if it ran into a post at
+    /// `speed`. The body stays put.
+    pub fn hit(&mut self, id: BodyId, ray: Ray, speed: f32) -> Result<Dent, Error> {
+        let (body, physics, context) = self.body_mut(id)?;
+        check_place(ray.origin, 0.0)?;
+        let direction = unit(ray.direction)?;
+        let distance = body.cast(Ray { direction, ..ray }).ok_or(Error::Miss(id))?;
+        let point = ray.origin + direction * distance;
+        let dent = body.strike(&Blow { point, direction, speed, face: Face::POST }, context)?;
+        body.review_parts(physics, context);
+        Ok(dent)
+    }
+
+    /// The first body that a ray in the world meets, with the ray in that body's space.
+    pub fn pick(&self, ray: Ray) -> Option<(BodyId, Ray)> {
+        let direction = unit(ray.direction).ok()?;
+        let hits = self.bodies().filter_map(|body| {
+            let body_from_world = body.motion.pose.inverse();
+            let ray = Ray {
+                origin: body_from_world * ray.origin,
+                direction: body_from_world * direction,
+            };
+            Some((body.cast(ray)?, body.id(), ray))
+        });
+        hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id, ray)| (id, ray))
+    }
+
+    /// Undoes a body's dents and scratches, and puts its parts back. Its dirt stays.
+    pub fn repair(&mut self, id: BodyId) -> Result<(), Error> {
+        self.body_mut(id).map(|(body, physics, context)| body.repair(physics, context))
+    }
+
+    /// Sets a body's velocity, in the world.
+    pub fn launch(&mut self, id: BodyId, velocity: Vector3<f32>) -> Result<(), Error> {
+        let (body, physics, _) = self.body_mut(id)?;
+        if !(0.0..=MAX_SPEED).contains(&velocity.norm()) {
+            return Err(Error::Speed(velocity.norm()));
+        }
+        body.set_velocity(velocity, body.motion.spin, physics);
+        Ok(())
+    }
+
+    /// Holds a vehicle's controls until they are changed.
+    pub fn drive(&mut self, id: BodyId, controls: Controls) -> Result<(), Error> {
+        let (body, physics, _) = self.body_mut(id)?;
+        controls.check()?;
+        if body.wheels().is_empty() {
+            return Err(Error::NoWheels(id));
+        }
+        body.set_controls(controls, physics);
+        Ok(())
+    }
+
+    /// Stands a body back on its wheels where it is, still, and facing the way it was.
+    pub fn reset(&mut self, id: BodyId) -> Result<(), Error> {
+        let body = self.body(id)?;
+        let (position, nose) =
+            (body.motion.pose.translation.vector, body.motion.pose * Vector3::z());
+        let rig = body.design().rig();
+        let (pose, _) =
+            self.scenery.set_down(rig, position.into(), nose.x.atan2(nose.z), &self.physics);
+        let (body, physics, _) = self.body_mut(id)?;
+        physics.bodies[body.handle].set_position(physics::to_pose(&pose), true);
+        body.set_velocity(Vector3::zeros(), Vector3::zeros(), physics);
+        Ok(())
+    }
+
+    /// The edges of each convex block that a body now collides with, in its own space.
+    pub fn collision_edges(&self, id: BodyId) -> Result<Vec<Vec<[Point3<f32>; 2]>>, Error> {
+        let shape = self.physics.colliders[self.body(id)?.collider].shape();
+        let blocks = shape.as_compound().into_iter().flat_map(|compound| compound.shapes());
+        let hulls = blocks.filter_map(|(_, block)| block.as_convex_polyhedron());
+        let edges = hulls.map(|hull| {
+            let corner = |vertex: u32| from_glam(hull.points()[vertex as usize]).into();
+            hull.edges().iter().map(|edge| edge.vertices.map(corner)).collect()
+        });
+        Ok(edges.collect())
+    }
+
+    /// Takes what has happened since the last call, oldest first.
+    pub fn take_events(&mut self) -> impl Iterator<Item = Event> + '_ {
+        self.context.events.drain(..)
+    }
+
+    /// A hash of the time and of every body's motion, damage and parts. Dirt is left out.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = Xxh3::new();
+        hasher.update(&self.context.steps.to_le_bytes());
+        self.bodies().for_each(|body| body.hash(&mut hasher));
+        hasher.digest()
+    }
+}
+
+fn check_place(position: Point3<f32>, yaw: f32) -> Result<(), Error> {
+    let is_sane = position.coords.norm() <= MAX_DISTANCE && yaw.abs() <= MAX_DISTANCE;
+    if is_sane { Ok(()) } else { Err(Error::Position) }
+}

@@ -1,0 +1,84 @@
+//! What never moves, and how bodies are set down on it.
+
+use crumple_content::Solid;
+use crumple_content::rig::Rig;
+use nalgebra::{Isometry3, Point3, Vector3};
+use rapier3d::prelude::{
+    ColliderBuilder, ColliderHandle, Group, SharedShape, TriMeshFlags, Vector,
+};
+
+use crate::physics::{self, Physics, Ray, SCENERY, to_glam};
+use crate::wheels::hub;
+
+/// Ground that differs by less than this under a body's wheels, in metres, is level.
+const LEVEL: f32 = 0.003;
+
+/// The solids of a world, over a floor that nothing can fall through.
+#[derive(Clone, Default)]
+pub(super) struct Scenery {
+    colliders: Vec<ColliderHandle>,
+    floor: f32,
+}
+
+impl Scenery {
+    pub fn replace(&mut self, solids: &[Solid], physics: &mut Physics) {
+        for collider in self.colliders.drain(..) {
+            physics.remove_collider(collider);
+        }
+        let mut colliders: Vec<ColliderBuilder> = solids.iter().filter_map(collider).collect();
+        let bottoms = colliders.iter().map(|it| it.shape.compute_aabb(&it.position).mins.y);
+        self.floor = bottoms.fold(0.0, f32::min);
+        let floor = ColliderBuilder::new(SharedShape::halfspace(Vector::Y));
+        colliders.push(floor.translation(Vector::Y * self.floor));
+        for collider in colliders {
+            let collider =
+                collider.friction(0.6).collision_groups(physics::groups(SCENERY, Group::ALL));
+            self.colliders.push(physics.insert_collider(collider, None));
+        }
+        physics.refresh();
+    }
+
+    /// The pose of a body standing on the ground at or below `position`, and whether that is level.
+    pub fn set_down(
+        &self,
+        rig: &Rig,
+        position: Point3<f32>,
+        yaw: f32,
+        physics: &Physics,
+    ) -> (Isometry3<f32>, bool) {
+        let mut pose = Isometry3::new(position.coords, Vector3::y() * yaw);
+        let (min, max) = (rig.bounds.min, rig.bounds.max);
+        let feet: Vec<[f32; 2]> = match rig.wheels.is_empty() {
+            true => vec![[min.x, min.z], [min.x, max.z], [max.x, min.z], [max.x, max.z]],
+            false => rig.wheels.iter().map(hub).map(|hub| [hub.x, hub.z]).collect(),
+        };
+        let ground = |&[x, z]: &[f32; 2]| {
+            let ray = Ray { origin: pose * Point3::new(x, max.y, z), direction: -Vector3::y() };
+            let hit = physics.probe(ray, f32::MAX, SCENERY, None);
+            // Rounding hides the ray's error, so that flat ground gives the same height everywhere.
+            let height =
+                hit.map_or(self.floor, |hit| ((ray.origin.y - hit.distance) * 1e4).round() / 1e4);
+            height.max(self.floor)
+        };
+        let heights: Vec<f32> = feet.iter().map(ground).collect();
+        let highest = heights.iter().copied().fold(self.floor, f32::max);
+        pose.translation.y = highest + 0.0;
+        (pose, heights.iter().all(|height| highest - height < LEVEL))
+    }
+}
+
+fn collider(solid: &Solid) -> Option<ColliderBuilder> {
+    Some(match solid {
+        Solid::Box { world_from_box, half_size: half } => {
+            ColliderBuilder::cuboid(half.x, half.y, half.z)
+                .position(physics::to_pose(world_from_box))
+        }
+        Solid::Hull { points } => ColliderBuilder::new(physics::convex(points.iter().copied())?),
+        Solid::Mesh { points, triangles } => {
+            let points = points.iter().copied().map(to_glam).collect();
+            let flags =
+                TriMeshFlags::MERGE_DUPLICATE_VERTICES | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
+            ColliderBuilder::trimesh_with_flags(points, triangles.clone(), flags).ok()?
+        }
+    })
+}
