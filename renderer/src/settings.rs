@@ -3,7 +3,7 @@
 use ash::vk;
 use crumple_console::{setting_enum, settings};
 
-use crate::backend::{Device, Swapchain};
+use crate::backend::{Device, DeviceKind, Swapchain};
 
 setting_enum! {
     /// When finished frames reach the window.
@@ -52,7 +52,8 @@ settings! {
         /// How far a level of detail may stray from the full mesh, in pixels of the picture or
         /// texels of a shadow map. 0 always draws the full mesh.
         "r.LOD.ErrorPixels" => lod_error_pixels: f32 = 1.0, range(0.0, 32.0), saved();
-        /// Taps that keep textures sharp at a slant. 1 is none.
+        /// Taps that keep textures sharp at a slant. 1 is none, and is all that a software
+        /// rasterizer gets.
         "r.MaxAnisotropy" => anisotropy: u32 = 8, range(1.0, 16.0), saved();
         /// Shadow maps between the camera and r.Shadow.Distance. 0 turns shadows off.
         "r.Shadow.Cascades" => shadow_cascades: u32 = 4, range(0.0, 4.0), saved();
@@ -110,7 +111,12 @@ impl RenderSettings {
             & limits.sampled_image_color_sample_counts
             & limits.sampled_image_depth_sample_counts;
         let msaa = [8, 4, 2].into_iter().find(|&n| n <= self.msaa && counts.as_raw() & n != 0);
-        let anisotropy = self.anisotropy.clamp(1, limits.max_sampler_anisotropy as u32);
+        // Lavapipe filters every texel of the footprint, which takes minutes for a frame that
+        // shows ground out to the horizon.
+        let anisotropy = match device.info().kind {
+            DeviceKind::Cpu => 1,
+            _ => self.anisotropy.clamp(1, limits.max_sampler_anisotropy as u32),
+        };
         let map_size = self.shadow_map_size.min(limits.max_image_dimension2_d);
         let cascades = self.shadow_cascades.min(crate::shared::MAX_CASCADES);
         let presents = Swapchain::supports(device, self.vsync.present_mode());
