@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::frame::{AssemblyId, Frame, ModelId};
 use crate::graph::Graph;
 use crate::passes::{Passes, Picture, present};
-use crate::pipelines::Pipelines;
+use crate::pipelines::{Patience, Pipelines};
 use crate::settings::{Limited, RenderSettings};
 use crate::stats::Stats;
 use crate::view::View;
@@ -144,7 +144,8 @@ impl Renderer {
     }
 
     /// Draws a frame to the window, which is `size` pixels large. A window that has no area,
-    /// or no image to spare, skips the frame.
+    /// or no image to spare, skips the frame. New kinds of damage show a few frames late, rather
+    /// than hold one up while their shaders compile.
     pub fn present(&mut self, frame: &Frame, size: [u32; 2]) -> Result<()> {
         let Some(window) = self.acquire(size)? else { return Ok(()) };
         let start = Instant::now();
@@ -229,7 +230,8 @@ impl Renderer {
     ) -> Result<()> {
         let triangles = self.graph.download(picture.triangles)?;
         let mut commands = self.queue.begin()?;
-        self.graph.record(&mut self.pipelines, &mut commands)?;
+        let patience = if window.is_some() { Patience::Hurry } else { Patience::Wait };
+        self.graph.record(&mut self.pipelines, patience, &mut commands)?;
         let cpu_ms = start.elapsed().as_secs_f32() * 1000.0;
         self.queue.submit(commands, window, InFlight { triangles, cpu_ms })
     }

@@ -6,7 +6,7 @@ use super::pass::{Pass, Raster, Work};
 use super::{Bindings, Graph};
 use crate::backend::{Commands, Descriptor, Pipeline, SetLayout};
 use crate::error::Result;
-use crate::pipelines::{PipelineKey, Pipelines};
+use crate::pipelines::{Patience, PipelineKey, Pipelines};
 
 /// A pipeline for each dispatch and draw, in order.
 type Resolved<'a> = std::slice::Iter<'a, Arc<Pipeline>>;
@@ -14,7 +14,12 @@ type Resolved<'a> = std::slice::Iter<'a, Arc<Pipeline>>;
 impl Graph {
     /// Records every pass, and leaves the graph empty for the next frame. Pipelines are found
     /// first, so that new ones compile together and a failure records nothing.
-    pub fn record(&mut self, pipelines: &mut Pipelines, commands: &mut Commands) -> Result<()> {
+    pub fn record(
+        &mut self,
+        pipelines: &mut Pipelines,
+        patience: Patience,
+        commands: &mut Commands,
+    ) -> Result<()> {
         let tunables = Descriptor::Uniform(self.stage(pipelines.tunable_values())?);
         let mut keys = Vec::new();
         for pass in &mut self.passes {
@@ -26,7 +31,7 @@ impl Graph {
             add_keys(&pass.work, pipelines, &mut keys)?;
         }
         let passes = std::mem::take(&mut self.passes);
-        let resolved = pipelines.resolve(&keys)?;
+        let resolved = pipelines.resolve(&keys, patience)?;
         let mut resolved = resolved.iter();
         for run in passes.chunk_by(|a, b| a.name == b.name) {
             commands.labelled(run[0].name, |commands| {

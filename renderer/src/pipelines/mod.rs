@@ -1,7 +1,9 @@
 //! Pipelines, made when a pass first needs them and made again when their shaders change.
 
+mod job;
 mod key;
 mod reload;
+mod stand_ins;
 mod tunables;
 
 use std::collections::{HashMap, HashSet};
@@ -14,17 +16,29 @@ use rayon::prelude::*;
 use self::key::ShaderKey;
 pub use self::key::{PipelineKey, Program};
 use self::reload::{Failure, Reloads};
+use self::stand_ins::Awaited;
 use self::tunables::Tunables;
 use crate::backend::{Device, Pipeline, PipelineCache, SetLayout};
 use crate::error::{Error, Result};
 
 type Shaders = HashMap<ShaderKey, Arc<Shader>>;
+type Built = Vec<(PipelineKey, Arc<Pipeline>)>;
+
+/// What a frame does about a variant that has not been compiled yet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Patience {
+    /// It waits, so that the picture is exact.
+    Wait,
+    /// It goes on with a stand-in, where there is one.
+    Hurry,
+}
 
 pub struct Pipelines {
     pipelines: HashMap<PipelineKey, Arc<Pipeline>>,
     shaders: Shaders,
     layouts: HashMap<Vec<(&'static str, BindingKind)>, Arc<SetLayout>>,
     reloads: Reloads,
+    awaited: Option<Awaited>,
     tunables: Tunables,
     library: Arc<Library>,
     cache: Arc<PipelineCache>,
@@ -39,6 +53,7 @@ impl Pipelines {
             shaders: HashMap::new(),
             layouts: HashMap::new(),
             reloads: Reloads::default(),
+            awaited: None,
             tunables: Tunables::new(&library),
             library,
             cache: Arc::new(PipelineCache::open(device, cache)?),
@@ -58,19 +73,28 @@ impl Pipelines {
         Ok(layout)
     }
 
-    /// The pipeline for each key. New ones are compiled now, in parallel.
-    pub fn resolve(&mut self, keys: &[PipelineKey]) -> Result<Vec<Arc<Pipeline>>> {
-        let known = |pipelines: &HashMap<_, Arc<Pipeline>>| {
-            keys.iter().map(|key| pipelines.get(key).cloned()).collect::<Option<Vec<_>>>()
-        };
-        if let Some(all) = known(&self.pipelines) {
+    /// The pipeline for each key. New ones are compiled in parallel.
+    pub fn resolve(
+        &mut self,
+        keys: &[PipelineKey],
+        patience: Patience,
+    ) -> Result<Vec<Arc<Pipeline>>> {
+        self.land_awaited()?;
+        if let Some(all) = keys.iter().map(|key| self.pipelines.get(key).cloned()).collect() {
             return Ok(all);
         }
         let new: HashSet<_> = keys.iter().filter(|key| !self.pipelines.contains_key(key)).collect();
-        let new: Vec<_> = new.into_iter().cloned().collect();
-        self.compile_shaders_of(&new)?;
-        self.pipelines.extend(build(&self.cache, new, &self.shaders)?);
-        Ok(known(&self.pipelines).expect("all were just built"))
+        let can_wait =
+            |key: &PipelineKey| patience == Patience::Hurry && self.stand_in(key).is_some();
+        let (later, now): (Vec<_>, Vec<_>) = new.into_iter().cloned().partition(can_wait);
+        // The thread pool may be busy with `later` of an earlier frame, so it is not asked idly.
+        if !now.is_empty() {
+            self.compile_shaders_of(&now)?;
+            self.pipelines.extend(build(&self.cache, now, &self.shaders)?);
+        }
+        self.build_later(later);
+        let best = |key| self.pipelines.get(key).or_else(|| self.stand_in(key)).cloned();
+        Ok(keys.iter().map(|key| best(key).expect("it was built, or has a stand-in")).collect())
     }
 
     /// Where a user's file is broken from the start, the built-in one stands in for it.
@@ -105,11 +129,7 @@ impl Pipelines {
     }
 }
 
-fn build(
-    cache: &PipelineCache,
-    keys: Vec<PipelineKey>,
-    shaders: &Shaders,
-) -> Result<Vec<(PipelineKey, Arc<Pipeline>)>> {
+fn build(cache: &PipelineCache, keys: Vec<PipelineKey>, shaders: &Shaders) -> Result<Built> {
     let build_one = |key: PipelineKey| {
         let stages: Vec<_> = key.shaders().map(|shader| &*shaders[&shader]).collect();
         let Program { shaders: paths, features, .. } = key.program;

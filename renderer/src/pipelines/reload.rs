@@ -6,13 +6,13 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
 use crumple_shaders::Library;
 use rayon::prelude::*;
 
-use super::{PipelineKey, Pipelines, ShaderKey, Shaders, build};
-use crate::backend::{Pipeline, PipelineCache};
+use super::job::Job;
+use super::{Built, PipelineKey, Pipelines, ShaderKey, Shaders, build};
+use crate::backend::PipelineCache;
 
 #[derive(Default)]
 pub(super) struct Reloads {
@@ -49,12 +49,12 @@ impl Failure {
 struct Running {
     changed_files: u64,
     stale: HashSet<ShaderKey>,
-    thread: JoinHandle<Result<Rebuilt, crumple_shaders::Error>>,
+    job: Job<Result<Rebuilt, crumple_shaders::Error>>,
 }
 
 struct Rebuilt {
     shaders: Shaders,
-    pipelines: Vec<(PipelineKey, Arc<Pipeline>)>,
+    pipelines: Built,
 }
 
 impl Pipelines {
@@ -70,7 +70,7 @@ impl Pipelines {
     /// Swaps in finished work and starts the next. With `wait`, goes on until none is left.
     pub fn land_reloads(&mut self, wait: bool) {
         while let Some(running) = self.reloads.running.take().or_else(|| self.start_next()) {
-            if !wait && !running.thread.is_finished() {
+            if !wait && !running.job.is_finished() {
                 self.reloads.running = Some(running);
                 return;
             }
@@ -95,11 +95,7 @@ impl Pipelines {
         let (library, cache) = (self.library.clone(), self.cache.clone());
         let (to_compile, shaders) = (stale.clone(), self.shaders.clone());
         let job = move || rebuild(&library, &cache, to_compile, shaders, pipelines);
-        Some(Running {
-            changed_files: changed.len() as u64,
-            stale,
-            thread: std::thread::spawn(job),
-        })
+        Some(Running { changed_files: changed.len() as u64, stale, job: Job::start(job) })
     }
 
     /// The shaders that read a changed file, and those held back with them by a failure.
@@ -115,8 +111,8 @@ impl Pipelines {
         stale
     }
 
-    fn land(&mut self, Running { changed_files, stale, thread }: Running) {
-        let result = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    fn land(&mut self, Running { changed_files, stale, job }: Running) {
+        let result = job.wait();
         self.reloads.failures.retain(|failure| !failure.shaders.is_subset(&stale));
         match result {
             Ok(Rebuilt { shaders, pipelines }) => {
@@ -128,15 +124,6 @@ impl Pipelines {
                 self.reloads.accepted_files += changed_files;
             }
             Err(error) => self.reloads.fail(Failure::new(stale, error)),
-        }
-    }
-}
-
-impl Drop for Reloads {
-    /// The job holds the device, which must be gone when the renderer is.
-    fn drop(&mut self) {
-        if let Some(running) = self.running.take() {
-            drop(running.thread.join());
         }
     }
 }
