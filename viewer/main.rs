@@ -1,2 +1,5 @@
-//! Crumple.
-fn main() {}
+//! The `crumple` program.
+
+fn main() -> std::process::ExitCode {
+    crumple::app::main()
+}

@@ -1,0 +1,23 @@
+//! Work that runs off the frame thread.
+
+use std::thread::JoinHandle;
+
+use anyhow::anyhow;
+
+/// A result that another thread is working out. Dropping it discards the result.
+pub struct Background<T>(JoinHandle<anyhow::Result<T>>);
+
+impl<T: Send + 'static> Background<T> {
+    pub fn start(work: impl FnOnce() -> anyhow::Result<T> + Send + 'static) -> Self {
+        Self(std::thread::spawn(work))
+    }
+
+    /// Whether [`wait`](Self::wait) would return at once.
+    pub fn is_finished(&self) -> bool {
+        self.0.is_finished()
+    }
+
+    pub fn wait(self) -> anyhow::Result<T> {
+        self.0.join().unwrap_or_else(|_| Err(anyhow!("loading failed on a bug in Crumple")))
+    }
+}

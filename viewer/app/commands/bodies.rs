@@ -1,0 +1,160 @@
+//! Commands that add, damage, dirty, mend and describe bodies.
+
+use std::path::Path;
+
+use crumple_console::{Args, Command, Outcome, Reply};
+use crumple_sim::{Body, BodyId, Channel, Error, Ray, World};
+use nalgebra::Point3;
+use serde_json::{Map, Value, json};
+
+use super::{body, number, numbers};
+use crate::LoadedScene;
+use crate::app::{App, spawning};
+
+pub fn commands() -> Vec<Command<App>> {
+    vec![
+        Command::new(
+            "spawn",
+            "FILE|car [X Y Z [YAW]]",
+            "Rigs a vehicle from a model, a rig file or the built-in car, at rest on the ground.",
+            spawn,
+        ),
+        Command::new(
+            "vehicle",
+            "",
+            "Rigs the model that is open by itself, and sets it on empty ground to be dented and driven.",
+            vehicle,
+        ),
+        Command::new("bodies", "", "Lists the bodies and their ids.", list),
+        Command::new("remove", "BODY|all", "Takes a body away.", remove),
+        Command::new(
+            "hit",
+            "BODY X Y Z DX DY DZ SPEED",
+            "Dents a body where a ray in its own space (+Z forward, +X left) first meets it, as a post would at SPEED m/s.",
+            hit,
+        ),
+        Command::new(
+            "dirt",
+            "BODY|all dust|mud|snow|wet AMOUNT",
+            "Fills one kind of dirt, from 0 to 1.",
+            dirt,
+        ),
+        Command::new("wash", "BODY|all", "Clears a body's dirt.", |app, args| {
+            for_each(app, args, |world, id| world.dirt_mut(id).map(|dirt| dirt.wash()))
+        }),
+        Command::new(
+            "repair",
+            "BODY|all",
+            "Undoes a body's damage. Its dirt stays.",
+            |app, args| for_each(app, args, World::repair),
+        ),
+        Command::new("inspect", "BODY", "Shows a body's place, size, damage and dirt.", inspect),
+    ]
+}
+
+fn spawn(app: &mut App, args: &Args) -> Outcome {
+    let position = if args.len() > 1 { args.vector(1)? } else { [0.0; 3] };
+    let yaw = if args.len() > 4 { args.float(4)? } else { 0.0 };
+    let design = app.design(&spawning::source(Path::new(args.text(0)?)))?;
+    let id = app.spawn(design, position.into(), yaw.to_radians())?;
+    Ok(Reply::new(title(app.stage.world.body(id)?)).with("body", id.0))
+}
+
+fn vehicle(app: &mut App, _: &Args) -> Outcome {
+    const GROUND: &str = "empty";
+    app.stage.scene().director.ok_or("no model is open by itself; try `spawn FILE`")?;
+    let (source, cache) = (spawning::source(&app.source), app.folders.cache.as_deref());
+    let design = spawning::load(&source, cache)?;
+    app.open(GROUND.as_ref(), LoadedScene::open(GROUND.as_ref(), cache)?)?;
+    let design = app.add_design(&source, design)?;
+    let bounds = design.rig().bounds;
+    let id = app.spawn(design, Point3::origin(), 0.0)?;
+    app.stage.steer().focus(&bounds);
+    Ok(Reply::new(title(app.stage.world.body(id)?)).with("body", id.0))
+}
+
+fn list(app: &mut App, _: &Args) -> Outcome {
+    let row = |body: &Body| json!({"body": body.id().0, "name": body.name(), "kind": body.kind()});
+    let world = &app.stage.world;
+    Ok(Reply::lines(world.bodies().map(title))
+        .with("bodies", world.bodies().map(row).collect::<Value>()))
+}
+
+fn title(body: &Body) -> String {
+    format!("body {}: {} ({})", body.id().0, body.name(), body.kind())
+}
+
+fn remove(app: &mut App, args: &Args) -> Outcome {
+    let reply = for_each(app, args, World::remove)?;
+    app.stage.drop_unused_designs(&mut app.renderer);
+    Ok(reply)
+}
+
+fn hit(app: &mut App, args: &Args) -> Outcome {
+    let ray = Ray { origin: args.vector(1)?.into(), direction: args.vector(4)?.into() };
+    let dent = app.stage.world.hit(body(args, 0)?, ray, args.float(7)?)?;
+    Ok(Reply::new(format!("dented {:.1} cm", 100.0 * dent.depth))
+        .with("point", numbers(dent.point))
+        .with("depth", number(dent.depth)))
+}
+
+fn dirt(app: &mut App, args: &Args) -> Outcome {
+    let channel = args.choice(1, &Channel::ALL.map(|channel| (channel.name(), channel)))?;
+    let amount = args.float(2)?;
+    for_each(app, args, |world, id| world.dirt_mut(id)?.fill(channel, amount))
+}
+
+/// Acts on the body that the first argument names, or on all.
+fn for_each(
+    app: &mut App,
+    args: &Args,
+    act: impl Fn(&mut World, BodyId) -> Result<(), Error>,
+) -> Outcome {
+    let world = &mut app.stage.world;
+    let is_all = args.text(0)?.eq_ignore_ascii_case("all");
+    let ids = if is_all { world.bodies().map(Body::id).collect() } else { vec![body(args, 0)?] };
+    ids.iter().try_for_each(|&id| act(world, id))?;
+    Ok(Reply::default().warn(ids.is_empty().then(|| "there are no bodies; try `spawn car`".into())))
+}
+
+fn inspect(app: &mut App, args: &Args) -> Outcome {
+    let body = app.stage.world.body(body(args, 0)?)?;
+    let position = body.world_from_body().translation.vector;
+    let (size, max_dent) = (body.size(), body.damage().max_dent());
+    let dirt = Channel::ALL.map(|channel| (channel.name(), body.dirt().mean(channel)));
+    let (panes, parts): (Vec<_>, Vec<_>) = (body.panes().collect(), body.parts().collect());
+
+    let listed = |states: &[(&str, &str)]| {
+        let words: Vec<_> = states.iter().map(|(name, state)| format!("{name} {state}")).collect();
+        if words.is_empty() { "none".to_owned() } else { words.join(", ") }
+    };
+    let rows = |states: &[(&str, &str)]| -> Value {
+        states.iter().map(|(name, state)| json!({"name": name, "state": state})).collect()
+    };
+    let lines = [
+        format!("{}, {} wheels", title(body), body.wheel_count()),
+        format!(
+            "at {:.2} {:.2} {:.2}, moving at {:.1} m/s",
+            position.x,
+            position.y,
+            position.z,
+            body.velocity().norm()
+        ),
+        format!("{:.2} m wide, {:.2} m high, {:.2} m long", size.x, size.y, size.z),
+        format!("deepest dent: {:.1} cm", 100.0 * max_dent),
+        format!("dirt: {}", dirt.map(|(name, mean)| format!("{name} {mean:.2}")).join(", ")),
+        format!("panes: {}", listed(&panes)),
+        format!("parts: {}", listed(&parts)),
+    ];
+    let dirt: Map<_, _> =
+        dirt.into_iter().map(|(name, mean)| (name.into(), number(mean))).collect();
+    Ok(Reply::lines(lines)
+        .with("position", numbers(position))
+        .with("velocity", numbers(body.velocity()))
+        .with("size", numbers(size))
+        .with("max_dent", number(max_dent))
+        .with("dirt", dirt)
+        .with("wheels", body.wheel_count())
+        .with("panes", rows(&panes))
+        .with("parts", rows(&parts)))
+}

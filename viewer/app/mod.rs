@@ -1,0 +1,173 @@
+//! The `crumple` program.
+//!
+//! A frame goes one way: input and changed files, console commands, settings, fixed steps of the
+//! world, the stage's description, the renderer.
+
+mod background;
+mod bench;
+mod cli;
+mod clock;
+mod commands;
+mod config;
+mod controls;
+mod folders;
+mod headless;
+mod init;
+mod launch;
+mod logging;
+mod memory;
+mod output;
+mod profile;
+mod reload;
+mod remote;
+mod render;
+mod scenes;
+mod spawning;
+mod terminal;
+mod ui;
+mod window;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Instant;
+
+use crumple_console::{Answer, Console, Host};
+use crumple_content::Image;
+use crumple_renderer::{Error, Overlay, Renderer};
+use crumple_shaders::Library;
+use crumple_sim::SimSettings;
+
+pub use self::cli::main;
+use self::clock::Clock;
+use self::controls::{Controls, ViewerSettings};
+use self::folders::Folders;
+use self::reload::Reloads;
+use crate::Stage;
+
+/// The running program, with or without a window. Console commands get all of it.
+struct App {
+    console: Console<Self>,
+    renderer: Renderer,
+    stage: Stage,
+    shaders: Arc<Library>,
+    folders: Folders,
+    reloads: Reloads,
+    tunables: config::Tunables,
+    remote: remote::Remote,
+    /// The name or path that the scene was opened by.
+    source: PathBuf,
+    /// The picture's size in pixels.
+    size: [u32; 2],
+    settings: ViewerSettings,
+    applied_generation: Option<u64>,
+    controls: Controls,
+    clock: Clock,
+    quit: bool,
+    /// Whether a script's command has failed, which makes the exit status 1.
+    failed: bool,
+}
+
+impl Host for App {
+    fn console(&mut self) -> &mut Console<Self> {
+        &mut self.console
+    }
+
+    fn apply_settings(&mut self) {
+        let cvars = &mut self.console.cvars;
+        if self.applied_generation.replace(cvars.generation()) == Some(cvars.generation()) {
+            return;
+        }
+        let limits = self.renderer.configure(&cvars.read());
+        cvars.set_effective(limits.iter().map(|limit| (limit.cvar, limit.effective.as_str())));
+        self.stage.world.configure(SimSettings::read(cvars));
+        self.stage.culling_settings = cvars.read();
+        self.settings = cvars.read();
+        config::apply_tunables(self);
+    }
+
+    fn has_quit(&self) -> bool {
+        self.quit
+    }
+}
+
+impl App {
+    /// Moves the world on by one fixed step.
+    fn step(&mut self) {
+        let start = Instant::now();
+        self.stage.world.step();
+        self.clock.sim_ms = milliseconds_since(start);
+    }
+
+    /// Brings everything up to date for a frame of the window, `seconds` after the last.
+    fn advance(&mut self, seconds: f32) {
+        self.clock.frame_ms = seconds * 1000.0;
+        self.poll_reloads();
+        self.serve_remote();
+        self.resume_scripts().iter().for_each(Answer::log);
+        self.apply_settings();
+        for _ in 0..self.clock.steps_due(seconds) {
+            self.step();
+        }
+        self.fly(seconds);
+    }
+
+    /// Simulates and draws whole frames offscreen, whatever the real time.
+    fn play(&mut self, frames: u32) -> Result<(), Error> {
+        for _ in 0..frames {
+            let start = Instant::now();
+            self.resume_waiting_scripts();
+            self.step();
+            self.draw()?;
+            self.clock.frame_ms = milliseconds_since(start);
+            if self.quit {
+                break;
+            }
+        }
+        self.renderer.wait_idle()
+    }
+
+    /// What follows a `wait` has no command to answer to, so its replies go to the log.
+    fn resume_waiting_scripts(&mut self) {
+        for answer in self.resume_scripts() {
+            self.failed |= !answer.is_ok();
+            answer.log();
+        }
+    }
+
+    /// Runs a script's line and prints its answers.
+    fn run_line(&mut self, line: &str, json: bool) -> std::io::Result<()> {
+        self.execute(line).iter().try_for_each(|answer| {
+            self.failed |= !answer.is_ok();
+            output::print_answer(answer, json)
+        })
+    }
+
+    fn exit_code(&self) -> ExitCode {
+        if self.failed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+    }
+
+    /// Draws the present state offscreen.
+    fn draw(&mut self) -> Result<(), Error> {
+        self.renderer.draw(&self.stage.describe(aspect(self.size)).frame(None), self.size)
+    }
+
+    /// Draws the present state and returns its pixels.
+    fn capture(&mut self) -> Result<Image, Error> {
+        self.renderer.capture(&self.stage.describe(aspect(self.size)).frame(None), self.size)
+    }
+
+    /// Draws the present state to the window.
+    fn present(&mut self, overlay: &Overlay) -> Result<(), Error> {
+        self.renderer
+            .present(&self.stage.describe(aspect(self.size)).frame(Some(overlay)), self.size)
+    }
+}
+
+fn aspect([width, height]: [u32; 2]) -> f32 {
+    width as f32 / height as f32
+}
+
+fn milliseconds_since(start: Instant) -> f32 {
+    start.elapsed().as_secs_f32() * 1000.0
+}

@@ -1,0 +1,59 @@
+//! What the program writes: lines on standard output, and pictures.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::Context;
+use crumple_console::Answer;
+use crumple_content::Image;
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder};
+
+/// Writes a line and flushes it. Unlike `println!`, it does not panic when the reader has gone.
+pub fn print_line(line: &str) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    writeln!(stdout, "{line}")?;
+    stdout.flush()
+}
+
+/// Prints an answer as one line of JSON, or else as text with its problems in the log.
+pub fn print_answer(answer: &Answer, json: bool) -> io::Result<()> {
+    match &answer.0 {
+        _ if json => print_line(&answer.json())?,
+        Ok(reply) => {
+            reply.text.lines().try_for_each(print_line)?;
+            reply.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+        }
+        Err(error) => log::error!("{error}"),
+    }
+    Ok(())
+}
+
+/// Writes an opaque PNG, making its folder if need be.
+pub fn save_png(path: &Path, image: &Image) -> anyhow::Result<()> {
+    let write = || -> anyhow::Result<()> {
+        let rgb: Vec<u8> =
+            image.pixels.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
+        let mut png = Vec::new();
+        PngEncoder::new(&mut png).write_image(
+            &rgb,
+            image.width,
+            image.height,
+            ExtendedColorType::Rgb8,
+        )?;
+        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        Ok(std::fs::write(path, png)?)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Refuses a picture's name that would mislead, or overwrite a model by a slip of the hand.
+pub fn check_png_name(path: &Path) -> Result<(), String> {
+    match path.extension() {
+        Some(extension) if !extension.eq_ignore_ascii_case("png") => Err(format!(
+            "pictures are PNG files, so {} needs a name that ends in .png",
+            path.display()
+        )),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,230 @@
+//! The window: its life in winit's event loop, and one frame of it.
+
+mod drops;
+mod keys;
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail};
+use crumple_console::{Answer, Host};
+use winit::application::ApplicationHandler;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Fullscreen, Window, WindowId};
+
+use self::drops::Drops;
+use super::cli::{DEFAULT_SCENE, Options, Source};
+use super::launch::{DEFAULT_SIZE, Launch, Purpose};
+use super::ui::Interface;
+use super::{App, render};
+
+/// How often a window that cannot be seen still simulates, reloads and answers.
+const HIDDEN_INTERVAL: Duration = Duration::from_millis(100);
+
+pub fn run(source: &Source, options: &Options) -> anyhow::Result<ExitCode> {
+    let launch = Launch::new(source.or_default(), options, Purpose::Interactive);
+    let event_loop = match EventLoop::new() {
+        Ok(event_loop) => event_loop,
+        Err(error) => {
+            log::debug!("{error}");
+            return run_without_display(launch, source, options);
+        }
+    };
+    let mut shell = Shell { launch: Some(launch), options, viewer: None, result: Ok(()) };
+    event_loop.run_app(&mut shell).context("the display was lost")?;
+    shell.result.map(|()| ExitCode::SUCCESS)
+}
+
+fn run_without_display(
+    launch: Launch,
+    source: &Source,
+    options: &Options,
+) -> anyhow::Result<ExitCode> {
+    if let Some(file) = &source.file {
+        // A picture named after the file might overwrite one of its textures.
+        launch.abandon()?;
+        bail!(
+            "there is no display; try `crumple render {file:?} --out picture.png`, or --headless"
+        );
+    }
+    let out = Path::new(DEFAULT_SCENE).with_extension("png");
+    log::info!("there is no display, so the picture goes to {}", out.display());
+    render::write(launch, 0, &out, options)
+}
+
+/// What winit calls. The window can be made only once the loop has started.
+struct Shell<'a> {
+    launch: Option<Launch>,
+    options: &'a Options,
+    viewer: Option<Viewer>,
+    result: anyhow::Result<()>,
+}
+
+impl Shell<'_> {
+    fn fail(&mut self, event_loop: &ActiveEventLoop, error: anyhow::Error) {
+        (self.viewer, self.result) = (None, Err(error));
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler for Shell<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.launch.take().map(|launch| Viewer::open(event_loop, launch, self.options)) {
+            Some(Ok(viewer)) => self.viewer = Some(viewer),
+            Some(Err(error)) => self.fail(event_loop, error),
+            None => {}
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Some(viewer) = &mut self.viewer {
+            viewer.receive(event);
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(viewer) = &mut self.viewer else { return };
+        if !viewer.app.quit
+            && Instant::now() >= viewer.next_frame()
+            && let Err(error) = viewer.frame()
+        {
+            return self.fail(event_loop, error);
+        }
+        event_loop.set_control_flow(ControlFlow::WaitUntil(viewer.next_frame()));
+        if viewer.app.quit {
+            event_loop.exit();
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface and the clipboard must go before the display does.
+        self.viewer = None;
+    }
+}
+
+/// The program in its window.
+struct Viewer {
+    app: App,
+    interface: Interface,
+    window: Arc<Window>,
+    /// Input that the next frames have yet to see.
+    events: VecDeque<WindowEvent>,
+    drops: Drops,
+    last_frame: Instant,
+    is_covered: bool,
+    /// The title and the full-screen state that the window was last given.
+    dress: (String, bool),
+}
+
+impl Viewer {
+    fn open(
+        event_loop: &ActiveEventLoop,
+        launch: Launch,
+        options: &Options,
+    ) -> anyhow::Result<Self> {
+        let size: Size = match options.size {
+            Some(size) => PhysicalSize::<u32>::from(size).into(),
+            None => LogicalSize::<u32>::from(DEFAULT_SIZE).into(),
+        };
+        // Hidden at first, so that a file that fails to load does not flash a window.
+        let attributes = Window::default_attributes().with_inner_size(size).with_visible(false);
+        let window =
+            Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
+        let mut app = launch.finish(Some(window.clone()))?;
+        let device = app.renderer.device();
+        log::info!("drawing with {}: {}", device.name, device.reason);
+        for line in &options.exec {
+            app.execute(line).iter().for_each(Answer::log);
+        }
+        window.set_visible(true);
+        Ok(Self {
+            interface: Interface::new(&window, &app),
+            app,
+            window,
+            events: VecDeque::new(),
+            drops: Drops::default(),
+            last_frame: Instant::now(),
+            is_covered: false,
+            dress: Default::default(),
+        })
+    }
+
+    fn receive(&mut self, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.app.quit = true,
+            WindowEvent::Occluded(is_covered) => self.is_covered = is_covered,
+            WindowEvent::RedrawRequested => {}
+            // Repeats that come faster than frames would go on acting after the key is let go.
+            _ if keys::is_repeat(&event) && self.events.iter().any(keys::is_repeat) => {}
+            event => self.events.push_back(event),
+        }
+    }
+
+    fn is_hidden(&self) -> bool {
+        let size = self.window.inner_size();
+        self.is_covered || size.width == 0 || size.height == 0
+    }
+
+    fn next_frame(&self) -> Instant {
+        self.last_frame
+            + match self.app.settings.max_fps {
+                _ if self.is_hidden() => HIDDEN_INTERVAL,
+                0 => Duration::ZERO,
+                limit => Duration::from_secs(1) / limit,
+            }
+    }
+
+    fn frame(&mut self) -> anyhow::Result<()> {
+        let now = Instant::now();
+        let seconds = (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f32();
+        self.take_input();
+        self.drops.land(&mut self.app);
+        if self.is_hidden() {
+            self.app.advance(seconds);
+            return Ok(());
+        }
+        self.app.size = self.window.inner_size().into();
+        let overlay = self.interface.run(&self.window, &mut self.app, self.drops.loading())?;
+        self.app.advance(seconds);
+        self.dress_window();
+        Ok(self.app.present(&overlay)?)
+    }
+
+    /// Hands out queued events up to the first that changes where later ones go, so that quick
+    /// typing keeps its order however slow the frames are.
+    fn take_input(&mut self) {
+        while let Some(event) = self.events.pop_front() {
+            let route = keys::route(&event, &mut self.app, self.interface.is_typing());
+            if route.toggles_console {
+                // On many layouts this is a dead key, which would put an accent on the next letter.
+                self.window.reset_dead_keys();
+            }
+            if route.reaches_interface {
+                self.interface.receive(&self.window, &event);
+            }
+            if let WindowEvent::DroppedFile(path) = event {
+                self.drops.start(path, &self.app);
+            }
+            if route.ends_frame {
+                break;
+            }
+        }
+    }
+
+    fn dress_window(&mut self) {
+        let dress =
+            (format!("{} - Crumple", self.app.stage.scene().name), self.app.settings.fullscreen);
+        if dress.0 != self.dress.0 {
+            self.window.set_title(&dress.0);
+        }
+        if dress.1 != self.dress.1 {
+            self.window.set_fullscreen(dress.1.then_some(Fullscreen::Borderless(None)));
+        }
+        self.dress = dress;
+    }
+}

@@ -1,0 +1,47 @@
+//! One moment of the stage, in the form that the renderer takes.
+
+use crumple_content::{Camera, Sky, Sun};
+use crumple_renderer::{Body, Frame, Instance, Line, NodeData, Overlay};
+use crumple_sim::{Damage, Dirt, Nodes};
+
+/// Owns the lists that a [`Frame`] borrows.
+pub struct Description<'a> {
+    pub(super) time: f64,
+    pub(super) camera: Camera,
+    pub(super) sun: Sun,
+    pub(super) sky: &'a Sky,
+    pub(super) instances: Vec<Instance>,
+    pub(super) bodies: Vec<Body<'a>>,
+    pub(super) lines: &'a [Line],
+}
+
+impl<'a> Description<'a> {
+    /// The frame, with an optional user interface over it.
+    pub fn frame(&'a self, overlay: Option<&'a Overlay>) -> Frame<'a> {
+        let Self { time, camera, sun, sky, ref instances, ref bodies, lines } = *self;
+        Frame { time, camera, sun, sky, instances, bodies, lines, overlay }
+    }
+
+    /// Adds a body and returns its index.
+    pub(super) fn add_body(
+        &mut self,
+        id: u64,
+        damage: &'a Damage,
+        shows_dents: bool,
+        dirt: Option<&'a Dirt>,
+    ) -> usize {
+        self.bodies.push(Body {
+            id,
+            bounds: damage.grid().bounds,
+            resolution: damage.grid().resolution,
+            dents: node_data(damage.dents()).filter(|_| shows_dents),
+            scratches: node_data(damage.scratches()).filter(|_| shows_dents),
+            dirt: dirt.and_then(|dirt| node_data(dirt.nodes())),
+        });
+        self.bodies.len() - 1
+    }
+}
+
+fn node_data<T: Clone + Default>(nodes: &Nodes<T>) -> Option<NodeData<'_, T>> {
+    Some(NodeData { version: nodes.version(), values: nodes.values()? })
+}

@@ -1,0 +1,210 @@
+//! A scene and the bodies in it, kept on the GPU and described anew for each frame.
+
+mod cast;
+mod description;
+mod garage;
+mod gpu_model;
+mod loaded;
+mod scenery;
+mod wrecks;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crumple_content::{Camera, Material, Scene};
+use crumple_renderer::{Error, Line, Renderer};
+use crumple_sim::{Culling, CullingSettings, Design, World};
+
+pub use self::description::Description;
+pub use self::loaded::LoadedScene;
+use self::{cast::Role, garage::Garage, scenery::Scenery};
+use crate::FreeCamera;
+
+/// How many stages have been made.
+static STAGES: AtomicU64 = AtomicU64::new(0);
+
+/// Everything that is simulated or seen. Give all its methods the same renderer.
+pub struct Stage {
+    /// The bodies and the clock. A body is drawn if its design was added to the stage.
+    pub world: World,
+    /// The user's camera. With none, the scene's own is used.
+    pub camera: Option<FreeCamera>,
+    /// Which bodies are near enough to show their dents and dirt.
+    pub culling_settings: CullingSettings,
+    /// Drawn over the world.
+    pub lines: Vec<Line>,
+    scene: Scene,
+    scenery: Scenery,
+    roles: Vec<Role>,
+    garage: Garage,
+    culling: Culling,
+    number: u64,
+}
+
+impl Stage {
+    /// Uploads a scene. Its vehicles appear with [`spawn_cast`](Self::spawn_cast).
+    pub fn new(renderer: &mut Renderer, loaded: LoadedScene) -> Result<Self, Error> {
+        let mut stage = Self {
+            world: World::new(),
+            camera: None,
+            culling_settings: CullingSettings::default(),
+            lines: Vec::new(),
+            scene: loaded.scene.clone(),
+            scenery: Scenery(Vec::new()),
+            roles: Vec::new(),
+            garage: Garage::default(),
+            culling: Culling::default(),
+            number: STAGES.fetch_add(1, Ordering::Relaxed),
+        };
+        stage.revise(renderer, loaded)?;
+        Ok(stage)
+    }
+
+    /// Takes a newer version of the scene, or on failure changes nothing. Time runs on and bodies
+    /// stay, except for those of the scene's vehicles that the new version changes or leaves out.
+    pub fn revise(&mut self, renderer: &mut Renderer, loaded: LoadedScene) -> Result<(), Error> {
+        let LoadedScene { scene, fixtures, mut roles } = loaded;
+        let uploaded = roles
+            .iter()
+            .try_for_each(|role| self.garage.add(renderer, None, &role.design))
+            .and_then(|()| Scenery::upload(renderer, fixtures));
+        let scenery = uploaded.inspect_err(|_| self.drop_unused_designs(renderer))?;
+        std::mem::replace(&mut self.scenery, scenery).release(renderer);
+
+        for role in &mut roles {
+            if let Some(same) = self.roles.iter().position(|old| old.is_same(role)) {
+                *role = self.roles.swap_remove(same);
+            }
+        }
+        for body in std::mem::replace(&mut self.roles, roles).iter().filter_map(|old| old.body) {
+            // The user may have removed it already.
+            self.world.remove(body).ok();
+        }
+        self.drop_unused_designs(renderer);
+
+        if scene.camera != self.scene.camera && scene.director.is_none() {
+            self.camera = None;
+        }
+        self.world.set_solids(&scene.solids);
+        self.scene = scene;
+        Ok(())
+    }
+
+    /// Frees all that the stage has on the GPU.
+    pub fn release(mut self, renderer: &mut Renderer) {
+        self.garage.retain(renderer, |_| false);
+        self.scenery.release(renderer);
+    }
+
+    /// Spawns the scene's vehicles that have yet to appear. Configure the world first.
+    pub fn spawn_cast(&mut self) {
+        for (number, role) in (1..).zip(&mut self.roles) {
+            if let Err(error) = role.cast(&mut self.world) {
+                log::warn!("{}, vehicle {number}: {error}", self.scene.name);
+            }
+        }
+    }
+
+    /// The scene as it was loaded.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The files that the scene and its vehicles were made from, or would be if they existed.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let of_vehicles = self.roles.iter().flat_map(|role| &role.design.rig().files);
+        self.scene.files.iter().chain(of_vehicles).map(|file| file.as_path())
+    }
+
+    /// Uploads a design that was made from `source`, so that its bodies are drawn.
+    pub fn add_design(
+        &mut self,
+        renderer: &mut Renderer,
+        source: &Path,
+        design: Design,
+    ) -> Result<Arc<Design>, Error> {
+        let design = Arc::new(design);
+        self.garage.add(renderer, Some(source), &design)?;
+        Ok(design)
+    }
+
+    /// Each added design with its source, oldest first.
+    pub fn designs(&self) -> impl Iterator<Item = (&Path, &Arc<Design>)> {
+        self.garage.0.iter().filter_map(|bay| Some((bay.source.as_deref()?, &bay.design)))
+    }
+
+    /// The newest design made from `source`.
+    pub fn design(&self, source: &Path) -> Option<Arc<Design>> {
+        self.designs().filter(|(it, _)| *it == source).last().map(|(_, design)| design.clone())
+    }
+
+    /// Frees the designs that neither a body nor the scene has.
+    pub fn drop_unused_designs(&mut self, renderer: &mut Renderer) {
+        self.garage.retain(renderer, |design| {
+            let of_bodies = self.world.bodies().map(|body| body.design());
+            let of_scene = self.roles.iter().map(|role| &role.design);
+            of_bodies.chain(of_scene).any(|used| Arc::ptr_eq(used, design))
+        });
+    }
+
+    /// Every material, as it is drawn now.
+    pub fn materials(&self) -> impl Iterator<Item = &Material> {
+        let scenery = self.scenery.0.iter().map(|(_, gpu)| gpu);
+        scenery.chain(self.garage.0.iter().map(|bay| &bay.gpu)).flat_map(|gpu| &gpu.materials)
+    }
+
+    /// Lets `edit` change any of the materials.
+    pub fn edit_materials(&mut self, renderer: &mut Renderer, mut edit: impl FnMut(&mut Material)) {
+        let scenery = self.scenery.0.iter_mut().map(|(_, gpu)| gpu);
+        for gpu in scenery.chain(self.garage.0.iter_mut().map(|bay| &mut bay.gpu)) {
+            for (index, material) in gpu.materials.iter_mut().enumerate() {
+                let before = material.clone();
+                edit(material);
+                if *material != before {
+                    renderer.set_material(gpu.id, index, material);
+                }
+            }
+        }
+    }
+
+    /// The present point of view.
+    pub fn view(&self) -> Camera {
+        let animated = || self.scenery.director()?.pose(self.world.time()).camera;
+        self.camera.map(|free| free.camera()).or_else(animated).unwrap_or(self.scene.camera)
+    }
+
+    /// The present point of view, as a camera that can be steered from there.
+    pub fn free_view(&self) -> FreeCamera {
+        self.camera.unwrap_or_else(|| {
+            let view = self.view();
+            FreeCamera::new(&view, (self.scene.camera_target - view.position()).norm())
+        })
+    }
+
+    /// The user's camera, which takes over from the scene's if it has not yet.
+    pub fn steer(&mut self) -> &mut FreeCamera {
+        let camera = self.free_view();
+        self.camera.insert(camera)
+    }
+
+    /// Everything as it is now, for a picture that is `aspect` times as wide as it is high.
+    pub fn describe(&mut self, aspect: f32) -> Description<'_> {
+        let mut description = Description {
+            time: self.world.time(),
+            camera: self.scene.camera,
+            sun: self.scene.sun,
+            sky: &self.scene.sky,
+            instances: Vec::new(),
+            bodies: Vec::new(),
+            lines: &self.lines,
+        };
+        self.scenery.describe(&mut description);
+        description.camera = self.camera.map_or(description.camera, |free| free.camera());
+        self.culling.update(&self.world, &description.camera, aspect, &self.culling_settings);
+        self.garage.describe(&self.world, &self.culling, &mut description);
+        // Each world counts its bodies from 1, and the renderer must not take one for another's.
+        description.bodies.iter_mut().for_each(|body| body.id ^= self.number << 48);
+        description
+    }
+}
