@@ -12,12 +12,19 @@ pub struct Error {
     pub line: Option<usize>,
     /// What is wrong.
     pub message: String,
+    /// The other files that it names. A change to one of them may put the error right.
+    pub related: Vec<PathBuf>,
 }
 
 impl Error {
     /// An error about a whole file.
     pub fn new(path: &Path, message: impl fmt::Display) -> Self {
-        Self { path: path.to_owned(), line: None, message: message.to_string() }
+        Self {
+            path: path.to_owned(),
+            line: None,
+            message: message.to_string(),
+            related: Vec::new(),
+        }
     }
 }
 

@@ -28,6 +28,11 @@ pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Err
     })
 }
 
+/// What the names inside a file are relative to.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}
+
 /// Finds the line that a byte of some text is on.
 pub(crate) struct LineIndex {
     line_ends: Vec<usize>,

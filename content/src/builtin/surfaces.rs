@@ -70,9 +70,9 @@ fn asphalt(place: [f32; 2]) -> Texel {
     let chip = stone(place, 256, 1);
     let exposed = ramp(0.0, 0.35, chip.inset);
     let wear = fractal(place, 8, 4, 0.8, 3);
-    let shade = 0.275 + 0.025 * wear + exposed * (0.02 + 0.2 * chip.identity.powi(5));
+    let shade = 0.37 + 0.03 * wear + exposed * (0.015 + 0.15 * chip.identity.powi(5));
     Texel {
-        color: [shade * 1.01, shade, shade * 1.01],
+        color: [shade * 1.02, shade, shade * 0.96],
         height: 0.0016 * exposed * (0.4 + chip.identity),
         roughness: 0.86 - 0.12 * exposed * chip.identity + 0.06 * wear,
     }

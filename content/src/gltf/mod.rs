@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 use nalgebra::Matrix4;
 
-use crate::files::read_bytes;
+use crate::files::{folder_of, read_bytes};
 use crate::geometry::GeometryCache;
 use crate::{Error, Model};
 use buffers::Source;
@@ -54,18 +54,25 @@ type Result<T> = std::result::Result<T, String>;
 /// Built geometry is kept under `cache_folder`, which makes the next load much quicker.
 pub fn load_model(path: &Path, cache_folder: Option<&Path>) -> std::result::Result<Model, Error> {
     let file = read_bytes(path)?;
-    let cache = GeometryCache::new(cache_folder);
-    let model = import(path, &file, &cache).map_err(|message| Error::new(path, message))?;
+    let (document, binary_chunk) = container::parse(&file).map_err(|why| Error::new(path, why))?;
+    let related = files_named(path, &document);
+    let mut model = import(path, &document, binary_chunk, &GeometryCache::new(cache_folder))
+        .map_err(|why| Error { related: related.clone(), ..Error::new(path, why) })?;
+    model.files = [vec![path.to_owned()], related].concat();
     for warning in &model.warnings {
         log::warn!("{}: {warning}", path.display());
     }
     Ok(model)
 }
 
-fn import(path: &Path, file: &[u8], cache: &GeometryCache) -> Result<Model> {
-    let (document, binary_chunk) = container::parse(file)?;
-    let mut warnings = check_extensions(&document)?;
-    let source = Source::new(&document, binary_chunk, path.parent().unwrap_or(Path::new("")))?;
+fn import(
+    path: &Path,
+    document: &Document,
+    binary_chunk: Option<&[u8]>,
+    cache: &GeometryCache,
+) -> Result<Model> {
+    let mut warnings = check_extensions(document)?;
+    let source = Source::new(document, binary_chunk, folder_of(path))?;
     let mut meshes = Meshes::new(&source);
     let mut tree = Tree::new(&source, &mut meshes, &mut warnings)?;
     let mut model = Model {
@@ -84,7 +91,7 @@ fn import(path: &Path, file: &[u8], cache: &GeometryCache) -> Result<Model> {
     Ok(Model {
         geometries: geometries?,
         images: images?,
-        files: files_read(path, &source, image_indices),
+
         materials: meshes.materials.converted,
         warnings: warnings.0.into_iter().collect(),
         ..model
@@ -119,12 +126,10 @@ fn pose_skins(source: &Source, tree: &Tree, model: &Model) -> Result<Vec<Vec<Mat
     source.document.skins.iter().enumerate().map(pose).collect()
 }
 
-fn files_read(path: &Path, source: &Source, image_indices: &[usize]) -> Vec<PathBuf> {
-    let buffers = source.document.buffers.iter().map(|buffer| &buffer.uri);
-    let images = image_indices.iter().map(|&index| &source.document.images[index].uri);
-    let uris = buffers.chain(images).flatten();
-    let named = uris.filter_map(|uri| uri::file_path(source.folder, uri).ok().flatten());
-    std::iter::once(path.to_owned()).chain(named).collect()
+fn files_named(path: &Path, document: &Document) -> Vec<PathBuf> {
+    let buffers = document.buffers.iter().map(|buffer| &buffer.uri);
+    let uris = buffers.chain(document.images.iter().map(|image| &image.uri)).flatten();
+    uris.filter_map(|uri| uri::file_path(folder_of(path), uri).ok().flatten()).collect()
 }
 
 /// What the import left out or changed, each said once.

@@ -19,7 +19,7 @@ pub(super) fn sky(reader: &mut Reader, table: &Spanned<SkyTable>) -> Result<(Sky
         }
         (None, Some(file), _, _, None, None) => {
             let path = reader.resolve(file.get_ref());
-            let image = Panorama::load(&path).map_err(|error| reader.error(file, error))?;
+            let image = Panorama::load(&path).map_err(|error| reader.error_in(file, error))?;
             reader.files.push(path);
             let rotation = rotation.unwrap_or_default().0.to_radians();
             Ok(photographed(image, intensity.map_or(1.0, |it| it.0), rotation))

@@ -14,7 +14,7 @@ use super::file::{
 };
 use super::{PlacedModel, Scene, SceneHit, Solid, VehicleSpawn, cvars, lighting};
 use crate::builtin::{self, Pool};
-use crate::files::LineIndex;
+use crate::files::{LineIndex, folder_of};
 use crate::transform::Transform;
 use crate::{Aabb, Camera, Error, Material, Model, Projection, load_model, parse_toml};
 
@@ -81,9 +81,15 @@ impl Reader<'_> {
         Error { line: Some(self.lines.line_at(at.span().start)), ..Error::new(self.path, message) }
     }
 
+    /// The error of another file, on the line that names it.
+    pub(super) fn error_in(&self, name: &Spanned<String>, cause: Error) -> Error {
+        let error = self.error(name, &cause);
+        Error { related: [vec![cause.path], cause.related].concat(), ..error }
+    }
+
     pub(super) fn resolve(&self, file: &str) -> PathBuf {
         // A scene written on Windows should open anywhere.
-        self.path.parent().unwrap_or(Path::new("")).join(file.replace('\\', "/"))
+        folder_of(self.path).join(file.replace('\\', "/"))
     }
 
     fn add_model(&mut self, scene: &mut Scene, table: &ModelTable) -> Result<(), Error> {
@@ -166,7 +172,7 @@ impl Reader<'_> {
                 BUILT_IN_CAR => builtin::car(),
                 BUILT_IN_SCENERY => builtin::proving_ground().model,
                 name => load_model(&self.resolve(name), self.cache_folder)
-                    .map_err(|error| self.error(file, error))?,
+                    .map_err(|error| self.error_in(file, error))?,
             };
             self.files.extend(model.files.iter().cloned());
             self.loaded.insert(file.get_ref().clone(), Arc::new(model));

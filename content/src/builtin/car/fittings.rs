@@ -34,7 +34,7 @@ pub(super) fn spoiler(palette: &Palette) -> Layers {
     let lip = Shape::sheet(STEPS, SECTION.len() as u32 - 1, |step, row| {
         let along = step as f32 / STEPS as f32;
         let x = 0.59 * (1.0 - (1.0 - along).powi(2));
-        let seat = first_hit(form::body, vec3(x, 1.4, 0.15 * x * x - 2.17), -Vec3::y()).position;
+        let seat = first_hit(form::body, vec3(x, 1.4, 0.25 * x * x - 2.14), -Vec3::y()).position;
         let [z, y] = SECTION[row as usize].map(|offset| offset * (1.0 - along.powi(12)));
         Vertex::new(vec3(x, seat.y + y, seat.z + z), Vec3::y())
     });
