@@ -75,7 +75,7 @@ fn quit(game: &mut Game, _: &Args) -> Outcome {
     Ok(Reply::default())
 }
 
-fn read_keyboard(console: &Sender) {
+fn read_keyboard(console: &Sender<Game>) {
     for line in io::stdin().lines().map_while(Result::ok).chain(["quit".to_owned()]) {
         let answers = console.execute(&line).unwrap_or_default();
         answers.iter().for_each(|answer| println!("{}", answer.text()));
@@ -91,7 +91,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     ]);
 
     let folder = env::args_os().nth(1).map(PathBuf::from);
-    let built_in = vec![("built-in", PROFILES)];
+    let built_in = vec![("profiles", PROFILES)];
     let user = folder.as_ref().map(|folder| folder.join("user"));
     game.load_config(
         ConfigFiles { built_in, project: folder, user, ..ConfigFiles::default() },

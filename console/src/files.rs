@@ -14,7 +14,7 @@ const MAX_FILE_BYTES: u64 = 16 << 20;
 #[derive(Clone, Debug, Default)]
 pub struct TextFile {
     name: Arc<str>,
-    pub(crate) text: String,
+    text: String,
     /// Some bytes were not text, so writing `text` back would damage them.
     pub(crate) is_lossy: bool,
 }
@@ -34,6 +34,11 @@ impl TextFile {
             .map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
         let (text, _, is_lossy) = encoding_rs::UTF_8.decode(&bytes);
         Ok(Self { name: path.display().to_string().into(), text: text.into_owned(), is_lossy })
+    }
+
+    /// Its contents.
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     /// As [`Self::read`], but a file that does not exist is empty.

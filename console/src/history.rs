@@ -24,7 +24,7 @@ impl History {
             .inspect_err(|error| log::warn!("{error}"))
             .unwrap_or_default();
         let mut history = Self::default();
-        let lines: Vec<_> = file.text.lines().collect();
+        let lines: Vec<_> = file.text().lines().collect();
         let stale = lines.len().saturating_sub(MAX_ENTRIES);
         lines[stale..].iter().for_each(|line| history.push(line));
         if stale > MAX_ENTRIES

@@ -13,10 +13,10 @@ mod gltf;
 mod image_file;
 mod material;
 mod model;
-pub mod rig;
 mod panorama;
 mod parameters;
 mod playback;
+pub mod rig;
 mod scene;
 mod transform;
 

@@ -1,7 +1,8 @@
 //! Runs shaderc on a [`Unit`], and points its errors at the files that people edit.
 
 use std::cell::Cell;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+use std::thread::{self, JoinHandle};
 
 use shaderc::{
     CompileOptions, EnvVersion, IncludeType, ResolvedInclude, ShaderKind, SpirvVersion, TargetEnv,
@@ -17,7 +18,17 @@ const MAX_ERROR_LINES: usize = 5;
 
 /// Made on first use, since a start with a warm cache never needs it.
 #[derive(Default)]
-pub(crate) struct Compiler(OnceLock<shaderc::Result<shaderc::Compiler>>);
+pub(crate) struct Compiler {
+    shaderc: Arc<OnceLock<shaderc::Result<shaderc::Compiler>>>,
+    warming_up: OnceLock<JoinHandle<()>>,
+}
+
+impl Drop for Compiler {
+    /// The process must not exit while glslang is using its globals.
+    fn drop(&mut self) {
+        self.warming_up.take().map(JoinHandle::join);
+    }
+}
 
 /// What comes before the first line of every shader.
 pub(crate) fn preamble() -> String {
@@ -27,6 +38,16 @@ pub(crate) fn preamble() -> String {
 }
 
 impl Compiler {
+    /// glslang builds its tables of built-in functions during its first job.
+    pub fn warm_up(&self) {
+        let spare = Self { shaderc: self.shaderc.clone(), warming_up: OnceLock::new() };
+        let job = move || {
+            let request = Request { path: "empty.comp", ..Request::default() };
+            spare.compile(&Unit::default(), "void main() {}", &request, Stage::Compute).ok();
+        };
+        self.warming_up.get_or_init(|| thread::spawn(job));
+    }
+
     pub fn compile(
         &self,
         unit: &Unit,
@@ -34,8 +55,11 @@ impl Compiler {
         request: &Request,
         stage: Stage,
     ) -> Result<Vec<u32>, String> {
-        let compiler =
-            self.0.get_or_init(shaderc::Compiler::new).as_ref().map_err(ToString::to_string)?;
+        let compiler = self
+            .shaderc
+            .get_or_init(shaderc::Compiler::new)
+            .as_ref()
+            .map_err(ToString::to_string)?;
         let kind = match stage {
             Stage::Vertex => ShaderKind::Vertex,
             Stage::Fragment => ShaderKind::Fragment,

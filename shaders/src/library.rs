@@ -30,9 +30,17 @@ impl Library {
     pub fn new(override_folders: Vec<PathBuf>, cache_folder: Option<PathBuf>) -> Self {
         let (folders, slots) = (Folders::new(override_folders), Slots::default());
         // In order of name, so that the same files always get the same slots and cache keys.
-        let tunables = folders.names().into_iter().filter_map(|name| {
-            let file = File::prepare(folders.read(&name).ok()??, &slots).ok()?;
-            Some((name, file.tunables))
+        let tunables = folders.names().into_iter().map(|name| {
+            let declared = |from: &Folders| {
+                Some(File::prepare(from.read(&name).ok()??, &slots).ok()?.tunables)
+            };
+            // An override that turns out not to compile leaves the embedded file in use.
+            let both = [&folders, &Folders::default()]
+                .into_iter()
+                .filter_map(declared)
+                .flatten()
+                .collect();
+            (name, both)
         });
         let tunables = Mutex::new(tunables.collect());
         let (compiler, generated) = Default::default();
@@ -42,6 +50,14 @@ impl Library {
     /// Gives the text for `#include <name>`.
     pub fn define_include(&self, name: &str, source: String) {
         lock(&self.generated).insert(format!("<{name}>"), source);
+    }
+
+    /// Starts the compiler in the background, if there are folders to edit, so that the first
+    /// save does not wait a tenth of a second for it.
+    pub fn expect_edits(&self) {
+        if !self.folders.is_empty() {
+            self.compiler.warm_up();
+        }
     }
 
     /// Compiles the files as they are now, or takes the result from the cache.

@@ -34,6 +34,10 @@ impl Folders {
         )
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Nothing if no file has this name.
     pub fn read(&self, name: &str) -> Result<Option<Source>, String> {
         let Some(path) = self.0.iter().map(|folder| folder.join(name)).find(|path| path.is_file())

@@ -92,7 +92,7 @@ fn surface(rig: &Rig, group: &Group) -> Option<TriMesh> {
 /// A few dozen vertices from all over a mesh, reaching to its edges.
 fn spread_points(mesh: &TriMesh) -> Vec<Point3<f32>> {
     let (center, spacing) =
-        (mesh.local_aabb().center(), mesh.local_aabb().extents().max_element() / 5.0);
+        (mesh.local_aabb().center(), mesh.local_aabb().extents().max_element() / 8.0);
     let mut outermost: BTreeMap<[i32; 3], Vector> = BTreeMap::new();
     for &vertex in mesh.vertices() {
         let cell = ((vertex - center) / spacing).to_array().map(|at| at.round() as i32);

@@ -12,6 +12,7 @@ mod error;
 mod hull;
 mod parts;
 mod physics;
+mod pileup;
 mod random;
 mod settings;
 mod wheels;

@@ -9,7 +9,9 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use crumple_console::Assignment;
 
-use super::{bench, headless, init, logging, output, profile, remote, render, window};
+use super::{
+    bench, bench_reload, headless, init, logging, output, profile, remote, render, window,
+};
 
 /// The scene that opens when none is named.
 pub const DEFAULT_SCENE: &str = "showcase";
@@ -37,8 +39,12 @@ enum Action {
     Render(render::Arguments),
     /// Time frames, and print the figures as JSON
     Bench(bench::Arguments),
+    /// Time hot reload, from saving a file to the changed picture
+    BenchReload(bench_reload::Arguments),
     /// Write an editable project: shaders, settings, device profiles and a scene
     Init(init::Arguments),
+    /// Write a model's wheels, hinges, handling and collision as a file to edit
+    Rig(super::vehicles::rig::Arguments),
     /// List, resolve, compare, check or tune device profiles
     #[command(subcommand)]
     Profile(profile::Action),
@@ -146,7 +152,9 @@ impl Cli {
             None => window::run(&self.source, options),
             Some(Action::Render(arguments)) => render::run(arguments, options),
             Some(Action::Bench(arguments)) => bench::run(arguments, options, start),
+            Some(Action::BenchReload(arguments)) => bench_reload::run(arguments, options),
             Some(Action::Init(arguments)) => init::run(arguments, options),
+            Some(Action::Rig(arguments)) => super::vehicles::rig::run(arguments, options),
             Some(Action::Profile(action)) => profile::run(action, options),
             Some(Action::Connect(arguments)) => remote::connect(arguments, options),
         }

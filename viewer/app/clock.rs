@@ -15,7 +15,7 @@ pub struct Clock {
     /// The newest step of the world.
     pub sim_ms: f32,
     /// The part of a step that real time is ahead by.
-    lead: f32,
+    pub lead: f32,
 }
 
 impl Clock {

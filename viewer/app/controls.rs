@@ -43,7 +43,7 @@ pub const RIG_OPEN_MODEL: &str = "vehicle";
 
 pub const SHORTCUTS: &[Shortcut] = &[
     Shortcut {
-        label: "Fly",
+        label: "Fly or drive",
         binds: &[("w", "+forward"), ("a", "+left"), ("s", "+back"), ("d", "+right")],
     },
     Shortcut {
@@ -61,6 +61,14 @@ pub const SHORTCUTS: &[Shortcut] = &[
         ],
     },
     Shortcut { label: "Wash, repair", binds: &[("5", "wash all"), ("6", "repair all")] },
+    Shortcut {
+        label: "Drive, handbrake, upright",
+        binds: &[("enter", "enter"), ("space", "+handbrake"), ("r", "upright")],
+    },
+    Shortcut {
+        label: "Pause, slow motion, show rig",
+        binds: &[("p", "toggle t.Paused"), ("t", "toggle t.SlowMotion"), ("g", "toggle ui.Rig")],
+    },
     Shortcut { label: "Rig this model as a vehicle", binds: &[("v", RIG_OPEN_MODEL)] },
     Shortcut { label: "This help", binds: &[("f1", "toggle ui.Help")] },
     Shortcut { label: "Settings", binds: &[("f2", "togglesettings")] },

@@ -102,6 +102,7 @@ impl Launch {
             applied_generation: None,
             controls: Default::default(),
             clock: Default::default(),
+            vehicles: Default::default(),
             quit: false,
             failed: false,
         };
@@ -115,6 +116,7 @@ pub(super) fn console() -> Console<App> {
     let mut console = Console::default();
     console.cvars.register::<RenderSettings>();
     console.cvars.register::<controls::ViewerSettings>();
+    console.cvars.register::<super::vehicles::VehicleSettings>();
     SimSettings::register(&mut console.cvars);
     console.add_commands(commands::all());
     controls::bind_defaults(&mut console);
@@ -135,6 +137,7 @@ impl App {
         }
         self.check_scene_cvars(self.stage.scene())?;
         self.enter_scene();
+        self.start_vehicles();
         self.console.cvars.finish_startup();
         self.apply_settings();
         Ok(())

@@ -5,6 +5,7 @@
 
 mod background;
 mod bench;
+mod bench_reload;
 mod cli;
 mod clock;
 mod commands;
@@ -25,6 +26,7 @@ mod scenes;
 mod spawning;
 mod terminal;
 mod ui;
+mod vehicles;
 mod window;
 
 use std::path::PathBuf;
@@ -63,6 +65,7 @@ struct App {
     applied_generation: Option<u64>,
     controls: Controls,
     clock: Clock,
+    vehicles: vehicles::Vehicles,
     quit: bool,
     /// Whether a script's command has failed, which makes the exit status 1.
     failed: bool,
@@ -84,6 +87,7 @@ impl Host for App {
         self.stage.culling_settings = cvars.read();
         self.settings = cvars.read();
         config::apply_tunables(self);
+        self.configure_vehicles();
     }
 
     fn has_quit(&self) -> bool {
@@ -95,6 +99,7 @@ impl App {
     /// Moves the world on by one fixed step.
     fn step(&mut self) {
         let start = Instant::now();
+        self.steer_by_keys();
         self.stage.world.step();
         self.clock.sim_ms = milliseconds_since(start);
     }
@@ -106,10 +111,14 @@ impl App {
         self.serve_remote();
         self.resume_scripts().iter().for_each(Answer::log);
         self.apply_settings();
-        for _ in 0..self.clock.steps_due(seconds) {
+        for _ in 0..self.clock.steps_due(seconds * self.vehicles.settings.time_scale()) {
             self.step();
         }
-        self.fly(seconds);
+        self.stage.blend = self.clock.lead;
+        match self.driven_body() {
+            Some(_) => self.chase(seconds),
+            None => self.fly(seconds),
+        }
     }
 
     /// Simulates and draws whole frames offscreen, whatever the real time.
@@ -118,6 +127,7 @@ impl App {
             let start = Instant::now();
             self.resume_waiting_scripts();
             self.step();
+            self.chase(crumple_sim::STEP);
             self.draw()?;
             self.clock.frame_ms = milliseconds_since(start);
             if self.quit {
@@ -149,16 +159,19 @@ impl App {
 
     /// Draws the present state offscreen.
     fn draw(&mut self) -> Result<(), Error> {
+        self.outline_rigs();
         self.renderer.draw(&self.stage.describe(aspect(self.size)).frame(None), self.size)
     }
 
     /// Draws the present state and returns its pixels.
     fn capture(&mut self) -> Result<Image, Error> {
+        self.outline_rigs();
         self.renderer.capture(&self.stage.describe(aspect(self.size)).frame(None), self.size)
     }
 
     /// Draws the present state to the window.
     fn present(&mut self, overlay: &Overlay) -> Result<(), Error> {
+        self.outline_rigs();
         self.renderer
             .present(&self.stage.describe(aspect(self.size)).frame(Some(overlay)), self.size)
     }

@@ -50,9 +50,9 @@ impl Reloads {
         self.jobs.insert(subject.into(), job);
     }
 
-    /// Why the last reload of `subject` failed, if it did.
-    pub fn failure(&self, subject: &str) -> Option<&anyhow::Error> {
-        self.failures.get(subject)
+    /// The files that may be why the last reload of `subject` failed. They are watched.
+    pub fn suspects(&self, subject: &str) -> impl Iterator<Item = &Path> {
+        self.failures.get(subject).into_iter().flat_map(suspects)
     }
 
     /// Drops the loads and errors of subjects that are no longer in use.
@@ -60,6 +60,11 @@ impl Reloads {
         self.jobs.retain(|subject, _| !is_gone(subject));
         self.failures.retain(|subject, _| !is_gone(subject));
     }
+}
+
+fn suspects(error: &anyhow::Error) -> impl Iterator<Item = &Path> {
+    let error = error.downcast_ref::<crumple_content::Error>();
+    error.into_iter().flat_map(|it| it.related.iter().chain([&it.path])).map(PathBuf::as_path)
 }
 
 /// Whether any of `files` is among the `changed` paths that the watcher reported.
@@ -118,6 +123,7 @@ impl App {
         }
         self.reloads.accepted += self.reload_config(changed) as u64;
         self.reload_scene(changed);
+        self.reload_vehicles(changed);
     }
 
     fn land_reloads(&mut self, is_due: impl Fn(&Background<Landing>) -> bool) {
@@ -131,7 +137,7 @@ impl App {
                 }
                 Err(error) => {
                     log::error!("{}", logging::describe(&error));
-                    self.reloads.watch(super::scenes::file_at_fault(&error));
+                    self.reloads.watch(suspects(&error));
                     self.reloads.failures.insert(subject, error);
                 }
             }

@@ -20,14 +20,15 @@ impl App {
         self.source = source.to_owned();
         self.reloads.forget(|_| true);
         self.enter_scene();
+        self.start_vehicles();
         Ok(())
     }
 
     /// Loads the scene again in the background, if it reads any of the `changed` files.
     pub(super) fn reload_scene(&mut self, changed: &[PathBuf]) {
         // A file that the broken version names is not among those of the last good one.
-        let missing = self.reloads.failure(SUBJECT).and_then(file_at_fault);
-        if !any_changed(self.stage.files().chain(missing), changed) {
+        let suspects = self.reloads.suspects(SUBJECT);
+        if !any_changed(self.stage.files().chain(suspects), changed) {
             return;
         }
         let (source, cache) = (self.source.clone(), self.folders.cache.clone());
@@ -57,11 +58,6 @@ impl App {
         self.apply_settings();
         self.stage.spawn_cast();
     }
-}
-
-/// The file that stopped a scene from loading.
-pub fn file_at_fault(error: &anyhow::Error) -> Option<&Path> {
-    Some(&error.downcast_ref::<crumple_content::Error>()?.path)
 }
 
 fn assignments(scene: &Scene) -> Vec<Assignment> {

@@ -46,6 +46,7 @@ impl Garage {
     pub fn describe<'a>(
         &self,
         world: &'a World,
+        blend: f32,
         culling: &Culling,
         description: &mut Description<'a>,
     ) {
@@ -54,7 +55,7 @@ impl Garage {
             let shows_dents = culling.draws_dents(body.id());
             let dirt = culling.draws_dirt(body.id()).then(|| body.dirt());
             let first = description.bodies.len();
-            for placement in body.placements() {
+            for placement in body.placements_at(blend) {
                 let known =
                     description.bodies[first..].iter().position(|it| it.id == placement.damage_id);
                 let index = known.map(|offset| first + offset).unwrap_or_else(|| {

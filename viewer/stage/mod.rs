@@ -34,6 +34,8 @@ pub struct Stage {
     pub culling_settings: CullingSettings,
     /// Drawn over the world.
     pub lines: Vec<Line>,
+    /// When bodies are drawn: from 0, the start of the latest step, to 1, its end.
+    pub blend: f32,
     scene: Scene,
     scenery: Scenery,
     roles: Vec<Role>,
@@ -50,6 +52,7 @@ impl Stage {
             camera: None,
             culling_settings: CullingSettings::default(),
             lines: Vec::new(),
+            blend: 1.0,
             scene: loaded.scene.clone(),
             scenery: Scenery(Vec::new()),
             roles: Vec::new(),
@@ -202,7 +205,7 @@ impl Stage {
         self.scenery.describe(&mut description);
         description.camera = self.camera.map_or(description.camera, |free| free.camera());
         self.culling.update(&self.world, &description.camera, aspect, &self.culling_settings);
-        self.garage.describe(&self.world, &self.culling, &mut description);
+        self.garage.describe(&self.world, self.blend, &self.culling, &mut description);
         // Each world counts its bodies from 1, and the renderer must not take one for another's.
         description.bodies.iter_mut().for_each(|body| body.id ^= self.number << 48);
         description

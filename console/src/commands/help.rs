@@ -31,6 +31,7 @@ pub(super) fn describe_cvar(cvar: &Cvar) -> Reply {
     reply
         .with("help", declaration.help.as_str())
         .with("type", declaration.kind.name())
+        .with("accepts", declaration.accepts())
         .with("default", declaration.default.to_json())
         .with("range", declaration.range.map(Vec::from))
         .with("choices", declaration.choices())

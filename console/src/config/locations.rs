@@ -13,6 +13,9 @@ const AUTOEXEC: &str = "autoexec.cfg";
 pub struct ConfigFiles {
     /// The name and text of the embedded profiles and quality levels.
     pub built_in: Vec<(&'static str, &'static str)>,
+    /// A folder whose files take the place of the embedded ones of the same names, for working on
+    /// those without a rebuild.
+    pub built_in_sources: Option<PathBuf>,
     /// The folder with `project.ini`, `DeviceProfiles.ini`, `Scalability.ini` and `autoexec.cfg`.
     pub project: Option<PathBuf>,
     /// More files of profiles or quality levels, weakest first. These must exist.
@@ -33,8 +36,14 @@ impl ConfigFiles {
     /// # Errors
     /// If one of [`Self::profiles`] cannot be read. Other faults are in [`Profiles::errors`].
     pub fn read_profiles(&self) -> Result<Profiles, Error> {
-        let built_in: Vec<_> =
-            self.built_in.iter().map(|(name, text)| TextFile::new(name, text)).collect();
+        let source = |(name, text): &(&str, &str)| match self
+            .source_of(name)
+            .filter(|path| path.is_file())
+        {
+            Some(path) => TextFile::read(&path),
+            None => Ok(TextFile::new(&format!("built-in {name}"), text)),
+        };
+        let built_in = self.built_in.iter().map(source).collect::<Result<Vec<_>, _>>()?;
         let mut unreadable = Vec::new();
         let mut files = read_optional(&self.optional_profiles(), &mut unreadable);
         for path in &self.profiles {
@@ -51,12 +60,19 @@ impl ConfigFiles {
     pub(super) fn paths(&self, part: Part) -> Vec<PathBuf> {
         match part {
             Part::Project => self.project.iter().map(|folder| folder.join("project.ini")).collect(),
-            Part::Profiles => [self.optional_profiles(), self.profiles.clone()].concat(),
+            Part::Profiles => {
+                let sources = self.built_in.iter().filter_map(|(name, _)| self.source_of(name));
+                sources.chain(self.optional_profiles()).chain(self.profiles.clone()).collect()
+            }
             // What was written by hand comes last, so that saving never overrides it.
             Part::User => {
                 self.saved_settings().into_iter().chain(self.in_each_folder(&[AUTOEXEC])).collect()
             }
         }
+    }
+
+    fn source_of(&self, built_in: &str) -> Option<PathBuf> {
+        Some(self.built_in_sources.as_ref()?.join(built_in))
     }
 
     fn optional_profiles(&self) -> Vec<PathBuf> {

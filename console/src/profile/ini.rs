@@ -1,5 +1,6 @@
 //! Splits Unreal-style ini text into sections of `Key=value` lines.
 
+use super::record::{Record, quote};
 use crate::{Assignment, Error, Origin, TextFile};
 
 /// A file with this many bad lines is not an ini file, and the rest need no listing.
@@ -52,6 +53,15 @@ impl Line<'_> {
             }
             _ => Err(Error::at(Some(&self.origin), format!("expected {}=name=value", self.key))),
         }
+    }
+}
+
+impl Assignment {
+    /// The line that makes it part of a profile, locked or not.
+    pub fn profile_line(&self, locked: bool) -> String {
+        let is_plain = self.text.chars().all(|c| c.is_alphanumeric() || matches!(c, '.' | '-'));
+        let value = if is_plain { self.text.clone() } else { quote(&self.text) };
+        format!("+{}CVars={}={value}", if locked { "Locked" } else { "" }, self.name)
     }
 }
 
@@ -127,6 +137,10 @@ fn strip_comment(text: &str) -> &str {
     text
 }
 
-pub(super) fn unquote(text: &str) -> &str {
-    text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text)
+/// The text inside quotes that enclose all of `text`, or else `text`.
+pub(super) fn unquote(text: &str) -> String {
+    match text.starts_with('"').then(|| Record::parse(text)) {
+        Some(Some(Record::Text(inner))) => inner,
+        _ => text.to_owned(),
+    }
 }

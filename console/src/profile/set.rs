@@ -156,8 +156,7 @@ impl Profiles {
         let (mut errors, mut warnings) = (Vec::new(), Vec::new());
         let profile = self.profile_mut(name, &section.origin, source);
         if let Some(line) = parent {
-            profile.parent =
-                Some(ini::unquote(line.value).to_owned()).filter(|name| !name.is_empty());
+            profile.parent = Some(ini::unquote(line.value)).filter(|name| !name.is_empty());
         }
         for line in &section.lines {
             if line.has_key("CVars") || line.has_key("LockedCVars") {
@@ -203,7 +202,8 @@ impl Profiles {
                 Err(error) => self.errors.push(error),
             }
         } else if line.has_key("DeviceProfileNameAndTypes") {
-            let name = ini::unquote(line.value).split(',').next().unwrap_or_default().trim();
+            let name_and_type = ini::unquote(line.value);
+            let name = name_and_type.split(',').next().unwrap_or_default().trim();
             if !name.is_empty() && matches!(line.operator, Operator::AddUnique | Operator::Add) {
                 self.profile_mut(name, &line.origin, source);
             }

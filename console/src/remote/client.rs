@@ -25,7 +25,7 @@ impl Client {
     /// refuses the token.
     pub fn connect(token_file: &Path, address: Option<SocketAddr>) -> Result<Self, Error> {
         let ticket: Ticket =
-            serde_json::from_str(&TextFile::read(token_file)?.text).map_err(|error| {
+            serde_json::from_str(TextFile::read(token_file)?.text()).map_err(|error| {
                 Error::new(format!("{} is not a token file: {error}", token_file.display()))
             })?;
         let address = address.unwrap_or(ticket.address);

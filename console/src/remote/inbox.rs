@@ -1,83 +1,79 @@
-//! Carries requests from other threads to the one that owns the console, between its frames.
+//! Carries work from other threads to the one that owns the console, between its frames.
 
 use std::sync::mpsc;
 
 use super::Link;
 use crate::{Answer, Completion, Error, Host};
 
-enum Request {
-    Execute(String, mpsc::Sender<Vec<Answer>>),
-    Complete(String, mpsc::Sender<Vec<Completion>>),
-    /// Ends [`Inbox::serve_until_closed`].
-    Close,
+/// Nothing stands for the end of input.
+type Job<H> = Option<Box<dyn FnOnce(&mut H) + Send>>;
+
+/// Where the work of every [`Sender`] waits for the host.
+pub struct Inbox<H> {
+    sender: Sender<H>,
+    jobs: mpsc::Receiver<Job<H>>,
 }
 
-/// Where the requests of every [`Sender`] wait for the host.
-pub struct Inbox {
-    sender: Sender,
-    requests: mpsc::Receiver<Request>,
-}
+/// A [`Link`] to a host on another thread.
+pub struct Sender<H>(mpsc::Sender<Job<H>>);
 
-/// A [`Link`] to a console on another thread.
-#[derive(Clone)]
-pub struct Sender(mpsc::Sender<Request>);
-
-impl Default for Inbox {
+impl<H> Default for Inbox<H> {
     fn default() -> Self {
-        let (sender, requests) = mpsc::channel();
-        Self { sender: Sender(sender), requests }
+        let (sender, jobs) = mpsc::channel();
+        Self { sender: Sender(sender), jobs }
     }
 }
 
-impl Inbox {
+impl<H: Host> Inbox<H> {
     /// A way in, for any thread.
-    pub fn sender(&self) -> Sender {
-        self.sender.clone()
+    pub fn sender(&self) -> Sender<H> {
+        Sender(self.sender.0.clone())
     }
 
-    /// Answers what is waiting now. Call it once a frame.
-    pub fn serve_pending(&self, host: &mut impl Host) {
+    /// Does what is waiting now. Call it once a frame.
+    pub fn serve_pending(&self, host: &mut H) {
         // Gathered first, or a quick client could hold up the frame for ever.
-        for request in self.requests.try_iter().collect::<Vec<_>>() {
-            serve(request, host);
+        self.jobs.try_iter().flatten().collect::<Vec<_>>().into_iter().for_each(|job| job(host));
+    }
+
+    /// Does work as it comes, until the host quits or [`Sender::close`] is called.
+    pub fn serve_until_closed(&self, host: &mut H) {
+        while !host.has_quit()
+            && let Ok(Some(job)) = self.jobs.recv()
+        {
+            job(host);
         }
     }
-
-    /// Answers requests until the host quits or [`Sender::close`] is called.
-    pub fn serve_until_closed(&self, host: &mut impl Host) {
-        while !host.has_quit() && self.requests.recv().is_ok_and(|request| serve(request, host)) {}
-    }
 }
 
-/// Whether to go on. An asker that has gone away needs no reply.
-fn serve(request: Request, host: &mut impl Host) -> bool {
-    match request {
-        Request::Execute(line, reply) => drop(reply.send(host.execute(&line))),
-        Request::Complete(line, reply) => drop(reply.send(host.console().complete(&line))),
-        Request::Close => return false,
-    }
-    true
-}
-
-impl Sender {
+impl<H> Sender<H> {
     /// Says that input has ended.
     pub fn close(&self) {
-        self.0.send(Request::Close).ok();
+        self.0.send(None).ok();
     }
 
-    fn ask<T>(&self, request: impl FnOnce(mpsc::Sender<T>) -> Request) -> Result<T, Error> {
+    /// Runs `work` on the host's thread, and waits for its result.
+    ///
+    /// # Errors
+    /// If the inbox is dropped first.
+    pub fn call<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut H) -> T + Send + 'static,
+    ) -> Result<T, Error> {
         let (reply, replies) = mpsc::channel();
-        self.0.send(request(reply)).ok();
+        self.0.send(Some(Box::new(move |host| drop(reply.send(work(host)))))).ok();
         replies.recv().map_err(|_| Error::new("the console has closed"))
     }
 }
 
-impl Link for Sender {
+impl<H: Host> Link for Sender<H> {
     fn execute(&self, line: &str) -> Result<Vec<Answer>, Error> {
-        self.ask(|reply| Request::Execute(line.to_owned(), reply))
+        let line = line.to_owned();
+        self.call(move |host| host.execute(&line))
     }
 
     fn complete(&self, line: &str) -> Result<Vec<Completion>, Error> {
-        self.ask(|reply| Request::Complete(line.to_owned(), reply))
+        let line = line.to_owned();
+        self.call(move |host| host.console().complete(&line))
     }
 }

@@ -9,8 +9,8 @@ use std::{fs, io, thread};
 
 use subtle::ConstantTimeEq;
 
+use super::Link;
 use super::wire::{Connection, Request, Ticket};
-use super::{Link, Sender};
 use crate::{Error, write_atomically};
 
 const MAX_CLIENTS: usize = 16;
@@ -21,7 +21,7 @@ const GRACE: Duration = Duration::from_millis(250);
 
 struct Shared {
     token: String,
-    console: Sender,
+    console: Box<dyn Link + Send + Sync>,
     is_closed: AtomicBool,
     replies_owed: AtomicUsize,
 }
@@ -39,7 +39,11 @@ impl Server {
     ///
     /// # Errors
     /// If the address is not loopback, since nothing is encrypted; or if it or the file cannot be had.
-    pub fn listen(address: SocketAddr, token_file: &Path, console: Sender) -> Result<Self, Error> {
+    pub fn listen(
+        address: SocketAddr,
+        token_file: &Path,
+        console: impl Link + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
         let fail = |error: &dyn std::fmt::Display| {
             Error::new(format!("cannot listen on {address}: {error}"))
         };
@@ -62,7 +66,12 @@ impl Server {
             )?,
         }
         let (is_closed, replies_owed) = Default::default();
-        let shared = Arc::new(Shared { token: ticket.token, console, is_closed, replies_owed });
+        let shared = Arc::new(Shared {
+            token: ticket.token,
+            console: Box::new(console),
+            is_closed,
+            replies_owed,
+        });
         let server = Self { address, token_file: token_file.to_owned(), shared: shared.clone() };
         thread::spawn(move || accept(&listener, &shared));
         Ok(server)
@@ -127,13 +136,13 @@ fn converse(stream: TcpStream, shared: &Shared) -> io::Result<()> {
             return Ok(());
         }
         shared.replies_owed.fetch_add(1, Ordering::SeqCst);
-        let sent = reply(request, &shared.console, &mut connection);
+        let sent = reply(request, &*shared.console, &mut connection);
         shared.replies_owed.fetch_sub(1, Ordering::SeqCst);
         sent?;
     }
 }
 
-fn reply(request: Request, console: &Sender, connection: &mut Connection) -> io::Result<()> {
+fn reply(request: Request, console: &dyn Link, connection: &mut Connection) -> io::Result<()> {
     match request {
         Request::Execute(line) => {
             connection.send(&console.execute(&line).map_err(io::Error::other)?)

@@ -199,7 +199,7 @@ impl Script {
         }
         transcript.ran_file = true;
         // Blank lines count too, or a loop could read a large file without end.
-        transcript.expanded_steps += file.text.len() >> 10;
+        transcript.expanded_steps += file.text().len() >> 10;
         self.push(steps, transcript);
     }
 

@@ -1,6 +1,6 @@
 //! Feeds every parser seeded jumbles of its own syntax. `PROPTEST_CASES` runs more of them.
 
-use crumple_console::{Device, Host, Priority, Profiles, TextFile, quote};
+use crumple_console::{Assignment, Device, Host, Priority, Profiles, TextFile, quote};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -119,6 +119,9 @@ proptest! {
         prop_assume!(!text.contains(['\n', '\r', '\0']) && !by_hand.contains('\0'));
         let mut game = Game::new();
         prop_assert_eq!(&game.ok(&format!("echo {}", quote(&text)))["text"], &text);
+        let line = Assignment::new("g.Name", text.replace(char::is_control, " "));
+        let file = TextFile::new("written.ini", &format!("[P DeviceProfile]\n{}", line.profile_line(true)));
+        prop_assert_eq!(&Profiles::new(&[], &[file]).resolve("P")?.assignments(true)[0].text, &line.text);
         game.write("user/settings.cfg", by_hand);
         game.load();
         game.console.cvars.set("g.Name", &text, Priority::Console)?;

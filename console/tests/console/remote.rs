@@ -8,7 +8,7 @@ use crumple_console::remote::{Client, Inbox, Link, Server};
 
 use crate::Game;
 
-fn listen(game: &Game, inbox: &Inbox) -> Server {
+fn listen(game: &Game, inbox: &Inbox<Game>) -> Server {
     Server::listen("127.0.0.1:0".parse().unwrap(), &game.path("token"), inbox.sender()).unwrap()
 }
 
@@ -64,7 +64,7 @@ fn only_loopback_is_served() {
     let refusal = Server::listen(
         "0.0.0.0:0".parse().unwrap(),
         &game.path("token"),
-        Inbox::default().sender(),
+        Inbox::<Game>::default().sender(),
     );
     assert!(refusal.err().unwrap().to_string().contains("ssh tunnel"));
 }

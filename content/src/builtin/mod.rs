@@ -15,7 +15,7 @@ pub(crate) use surfaces::Surface;
 use crate::{Model, Solid};
 
 /// The names that [`Scene::open`](crate::Scene::open) knows.
-pub const SCENES: &[&str] = &["showcase", "empty"];
+pub const SCENES: &[&str] = &["showcase", "empty", "pileup"];
 
 /// A commented scene file to start a project from.
 pub const STARTER_SCENE: &str = include_str!("../../scenes/starter.toml");
@@ -27,8 +27,11 @@ pub const DEVICE_PROFILES: &str = include_str!("../../profiles/DeviceProfiles.in
 pub const SCALABILITY: &str = include_str!("../../profiles/Scalability.ini");
 
 /// The scene file of each of [`SCENES`].
-pub(crate) const SCENE_FILES: [&str; SCENES.len()] =
-    [include_str!("../../scenes/showcase.toml"), include_str!("../../scenes/empty.toml")];
+pub(crate) const SCENE_FILES: [&str; SCENES.len()] = [
+    include_str!("../../scenes/showcase.toml"),
+    include_str!("../../scenes/empty.toml"),
+    include_str!("../../scenes/pileup.toml"),
+];
 
 /// A model, and simple solids that stand for it in collisions.
 #[derive(Clone)]

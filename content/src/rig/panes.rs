@@ -21,7 +21,13 @@ pub fn find(survey: &Survey) -> Vec<Pane> {
     let mut panes: Vec<Aabb> = Vec::new();
     for sheet in sheets {
         let is_other_face = |pane: &Aabb| encloses(&grown(sheet, 0.05), pane);
-        if !panes.iter().any(is_other_face) {
+        // A mirror modifier leaves a windscreen in two halves that meet in the middle.
+        let (mut mirrored, is_half) =
+            (grown(sheet, 0.02), sheet.min.x.abs().min(sheet.max.x.abs()) < 0.01);
+        (mirrored.min.x, mirrored.max.x) = (-mirrored.max.x, -mirrored.min.x);
+        if let Some(pane) = panes.iter_mut().find(|pane| is_half && encloses(&mirrored, pane)) {
+            *pane = pane.union(sheet);
+        } else if !panes.iter().any(is_other_face) {
             panes.push(sheet);
         }
     }

@@ -144,12 +144,12 @@ pub struct Pipeline {
 
 impl Pipeline {
     /// A graphics pipeline if `raster` is given, or else a compute pipeline.
-    /// `features` is specialization constant 0 of every stage.
+    /// `features` are specialization constants 0 and 1 of every stage.
     pub fn new(
         cache: &PipelineCache,
         name: &str,
         shaders: &[&Shader],
-        features: u32,
+        features: u64,
         sets: &[Arc<SetLayout>],
         raster: Option<(RasterState, Targets)>,
     ) -> Result<Arc<Self>> {
@@ -167,10 +167,15 @@ impl Pipeline {
         };
         let modules: Vec<_> =
             shaders.iter().map(|shader| Module::new(device, shader)).collect::<Result<_>>()?;
-        let entries = [vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: 4 }];
+        let halves = [features as u32, (features >> 32) as u32];
+        let entries = [0, 1].map(|id| vk::SpecializationMapEntry {
+            constant_id: id,
+            offset: id * 4,
+            size: 4,
+        });
         let constants = vk::SpecializationInfo::default()
             .map_entries(&entries)
-            .data(bytemuck::bytes_of(&features));
+            .data(bytemuck::bytes_of(&halves));
         let stages: Vec<_> =
             modules.iter().map(|module| module.stage().specialization_info(&constants)).collect();
         pipeline.raw = match raster {

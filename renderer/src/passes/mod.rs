@@ -26,7 +26,7 @@ use crate::graph::{Bindings, Graph};
 use crate::pipelines::Program;
 use crate::scene::{Atlas, Instances, Plans, SeeThrough, Store};
 use crate::settings::RenderSettings;
-use crate::shared::feature;
+use crate::shared::{Features, feature};
 use crate::view::View;
 
 /// What every pass of one frame may use.
@@ -36,7 +36,7 @@ struct Context<'a> {
     /// The [`crate::shared::Frame`].
     uniforms: Slice,
     /// The features that follow from the settings and the sky.
-    features: u32,
+    features: Features,
     store: &'a Store,
     atlas: &'a Atlas,
     instances: &'a Instances,
@@ -63,7 +63,7 @@ impl Context<'_> {
         self.program(shaders).define_if(self.settings.msaa > 1, "MULTISAMPLED")
     }
 
-    fn has(&self, feature: u32) -> bool {
+    fn has(&self, feature: Features) -> bool {
         self.features & feature != 0
     }
 }

@@ -5,7 +5,7 @@ use nalgebra::Vector3;
 
 use crate::frame::Frame;
 use crate::settings::{RenderSettings, ShadowFilter};
-use crate::shared::{self, feature, when};
+use crate::shared::{self, Features, feature, when};
 use crate::view::View;
 
 /// Time starts again after this many seconds, while a float still tells frames apart.
@@ -41,7 +41,7 @@ pub fn frame(frame: &Frame, settings: &RenderSettings, view: &View) -> shared::F
     }
 }
 
-pub fn features(frame: &Frame, settings: &RenderSettings) -> u32 {
+pub fn features(frame: &Frame, settings: &RenderSettings) -> Features {
     let sky = match frame.sky {
         Sky::Procedural { .. } => feature::SKY_IMAGE | feature::PROCEDURAL_SKY,
         Sky::Panorama { .. } => feature::SKY_IMAGE,

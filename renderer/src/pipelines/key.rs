@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crumple_shaders::{Binding, Library, Request, Shader};
 
 use crate::backend::{RasterState, SetLayout, Targets};
+use crate::shared::Features;
 
 /// Shaders, and the variant of them that is wanted.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -14,7 +15,7 @@ pub struct Program {
     /// For what changes a shader's inputs or outputs. Each costs a compile of the source.
     pub define: Option<&'static str>,
     /// Bits of [`crate::shared::feature`].
-    pub features: u32,
+    pub features: Features,
 }
 
 impl Program {
@@ -22,7 +23,7 @@ impl Program {
         Self { shaders, define: None, features: 0 }
     }
 
-    pub fn with_features(self, features: u32) -> Self {
+    pub fn with_features(self, features: Features) -> Self {
         Self { features, ..self }
     }
 

@@ -7,10 +7,10 @@ use super::job::Job;
 use super::{Built, PipelineKey, Pipelines, build};
 use crate::backend::Pipeline;
 use crate::error::Result;
-use crate::shared::feature::{DENTS, DIRT, SCRATCHES};
+use crate::shared::feature::{DENTS, DIRT, Features, SCRATCHES};
 
 /// What a stand-in may leave out, the least missed first.
-const OMISSIONS: [u32; 7] = [
+const OMISSIONS: [Features; 7] = [
     SCRATCHES,
     DIRT,
     DENTS,

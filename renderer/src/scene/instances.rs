@@ -10,7 +10,7 @@ use crate::backend::Slice;
 use crate::error::Result;
 use crate::frame::{AssemblyId, Frame, Instance};
 use crate::graph::Graph;
-use crate::shared::{self, feature, rows, when};
+use crate::shared::{self, Features, feature, rows, when};
 
 /// What the instances of a group have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,7 +18,7 @@ pub struct Kind {
     pub assembly: AssemblyId,
     pub mirrored: bool,
     /// The damage features that they need. A clean body needs none, and pays for none.
-    pub damage: u32,
+    pub damage: Features,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,7 +72,7 @@ impl Instances {
     }
 
     /// The damage features that any instance needs.
-    pub fn damage(&self) -> u32 {
+    pub fn damage(&self) -> Features {
         self.groups.iter().fold(0, |all, group| all | group.kind.damage)
     }
 }

@@ -9,7 +9,7 @@ use crumple_content::{self as content, AlphaMode, Filter, Material, Model, Textu
 use crate::backend::{Image, ImageDesc, Sampler};
 use crate::error::{Error, Result};
 use crate::graph::{Bindings, Graph};
-use crate::shared::{self, feature, when};
+use crate::shared::{self, Features, feature, when};
 
 /// The samplers in `material/inputs.glsl`, in the order of [`TextureSlot::ALL`].
 const SAMPLER_NAMES: [&str; TextureSlot::ALL.len()] = [
@@ -83,7 +83,7 @@ impl Materials {
     }
 
     /// The parts of the shader that a material needs.
-    pub fn features(&self, index: usize) -> u32 {
+    pub fn features(&self, index: usize) -> Features {
         let material = self.get(index);
         let textures = TextureSlot::ALL.into_iter().filter_map(|slot| {
             let (_, texture) = self.texture(index, slot)?;

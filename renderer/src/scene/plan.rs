@@ -14,7 +14,7 @@ use crate::backend::{Buffer, Faces, Memory, Slice};
 use crate::error::Result;
 use crate::frame::ModelId;
 use crate::graph::Graph;
-use crate::shared::{RUN_LENGTH, Run, feature};
+use crate::shared::{Features, RUN_LENGTH, Run, feature};
 
 /// Each run counts the commands of those before it in its batch, so batches are kept short.
 const MOST_RUNS_IN_A_BATCH: usize = 256;
@@ -25,7 +25,7 @@ pub struct Look {
     /// `None` for a shadow caster whose material makes no difference.
     pub material: Option<(ModelId, usize)>,
     pub faces: Faces,
-    pub damage: u32,
+    pub damage: Features,
 }
 
 impl Look {

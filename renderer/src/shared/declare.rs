@@ -65,4 +65,15 @@ macro_rules! shader_constants {
     };
 }
 
-pub(super) use {shader_constants, shader_structs};
+/// Gives each name the next bit, and lists them for GLSL in `BITS`.
+macro_rules! shader_features {
+    (after $taken:expr; $($(#[$doc:meta])* $name:ident,)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Place { $($name),* }
+        $($(#[$doc])* pub const $name: Features = 1 << ($taken + Place::$name as usize);)*
+        pub(super) const BITS: &[(&str, Features)] =
+            &[("FIRST_TEXTURE", FIRST_TEXTURE), $((stringify!($name), $name)),*];
+    };
+}
+
+pub(super) use {shader_constants, shader_features, shader_structs};

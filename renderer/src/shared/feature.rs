@@ -1,28 +1,36 @@
-//! The bits of specialization constant 0. A feature that is off is compiled out.
+//! The switches of a shader, which are specialization constants 0 and 1. A feature that is off
+//! is compiled out.
 
-super::declare::shader_constants! {
-    /// The first of one bit for each `TextureSlot`, in its order.
-    FIRST_TEXTURE = 1;
-    SECOND_UV_SET = 1 << 9;
-    VERTEX_COLORS = 1 << 10;
-    ALPHA_MASK = 1 << 11;
-    ALPHA_BLEND = 1 << 12;
-    CLEARCOAT = 1 << 13;
-    TRANSMISSION = 1 << 14;
+use crumple_content::TextureSlot;
+
+/// A set of the bits below.
+pub type Features = u64;
+
+/// The first of one bit for each [`TextureSlot`], in its order.
+pub const FIRST_TEXTURE: Features = 1;
+
+super::declare::shader_features! {
+    after TextureSlot::ALL.len();
+    SECOND_UV_SET,
+    VERTEX_COLORS,
+    ALPHA_MASK,
+    ALPHA_BLEND,
+    CLEARCOAT,
+    TRANSMISSION,
     /// Transmitted light is bent or blurred, so it comes from a copy of the scene.
-    REFRACTION = 1 << 15;
-    UNLIT = 1 << 16;
-    DENTS = 1 << 17;
-    SCRATCHES = 1 << 18;
-    DIRT = 1 << 19;
-    SHADOWS = 1 << 20;
-    MEDIUM_SHADOWS = 1 << 21;
-    SOFT_SHADOWS = 1 << 22;
+    REFRACTION,
+    UNLIT,
+    DENTS,
+    SCRATCHES,
+    DIRT,
+    SHADOWS,
+    MEDIUM_SHADOWS,
+    SOFT_SHADOWS,
     /// The sky is an image, not one colour.
-    SKY_IMAGE = 1 << 23;
+    SKY_IMAGE,
     /// The sky is generated, and brings haze and a sun disc.
-    PROCEDURAL_SKY = 1 << 24;
-    AMBIENT_OCCLUSION = 1 << 25;
-    BLOOM = 1 << 26;
-    SRGB_TARGET = 1 << 27;
+    PROCEDURAL_SKY,
+    AMBIENT_OCCLUSION,
+    BLOOM,
+    SRGB_TARGET,
 }

@@ -9,6 +9,7 @@ use crumple_shaders::Library;
 use nalgebra::Matrix4;
 
 use self::declare::{glsl, shader_constants, shader_structs};
+pub use self::feature::Features;
 
 shader_constants! {
     MAX_LODS = crumple_content::MAX_LODS as u32;
@@ -180,9 +181,11 @@ shader_structs! {
 
 /// Makes the generated includes available to shaders.
 pub fn define_includes(library: &Library) {
-    let constants = CONSTANTS.iter().chain(feature::CONSTANTS);
-    let constants: String =
-        constants.map(|(name, value)| format!("const uint {name} = {value}u;\n")).collect();
+    let numbers = CONSTANTS.iter().map(|(name, value)| format!("const uint {name} = {value}u;\n"));
+    let bits = feature::BITS.iter().map(|(name, bit)| {
+        format!("const uvec2 {name} = uvec2({}u, {}u);\n", *bit as u32, bit >> 32)
+    });
+    let constants: String = numbers.chain(bits).collect();
     let guarded = |name, text| format!("#ifndef HAS_{name}\n#define HAS_{name}\n{text}#endif\n");
     library.define_include("Constants", guarded("Constants", constants));
     for (name, text) in STRUCTS {
@@ -196,6 +199,6 @@ pub fn rows(matrix: &Matrix4<f32>) -> glsl::mat3x4 {
 }
 
 /// `bits` if `enabled`, or else none.
-pub fn when(enabled: bool, bits: u32) -> u32 {
+pub fn when(enabled: bool, bits: Features) -> Features {
     if enabled { bits } else { 0 }
 }

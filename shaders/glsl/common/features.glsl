@@ -4,9 +4,10 @@
 
 #include <Constants>
 
-layout(constant_id = 0) const uint FEATURES = 0u;
+layout(constant_id = 0) const uint LOW_FEATURES = 0u;
+layout(constant_id = 1) const uint HIGH_FEATURES = 0u;
 
 // Whether any of these features is on. The driver removes the branch that is not taken.
-#define HAS(bits) ((FEATURES & (bits)) != 0u)
+#define HAS(bits) (((LOW_FEATURES & (bits).x) | (HIGH_FEATURES & (bits).y)) != 0u)
 
 #endif

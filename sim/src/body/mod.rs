@@ -34,6 +34,8 @@ pub struct Body {
     pub(crate) handle: RigidBodyHandle,
     pub(crate) collider: ColliderHandle,
     pub(crate) motion: Motion,
+    /// Where it was a step ago.
+    previous_pose: Isometry3<f32>,
     /// A parked body is weightless and so exactly still, until something moves it.
     is_parked: bool,
     pub(crate) chassis: Chassis,
@@ -79,6 +81,7 @@ impl Body {
             handle,
             collider,
             motion: Motion::of(&physics.bodies[handle]),
+            previous_pose: pose,
             is_parked: true,
             chassis: Chassis {
                 wheels: vec![WheelState::default(); rig.wheels.len()],
@@ -145,6 +148,7 @@ impl Body {
         rigid.set_linvel(to_glam(velocity), true);
         rigid.set_angvel(to_glam(spin), true);
         self.motion = Motion::of(rigid);
+        self.previous_pose = self.motion.pose;
     }
 
     pub(crate) fn set_controls(&mut self, controls: Controls, physics: &mut Physics) {
@@ -171,6 +175,7 @@ impl Body {
     /// Takes the result of a step, and returns the motion before it.
     pub(crate) fn follow_physics(&mut self, physics: &mut Physics) -> Motion {
         let (before, now) = (self.motion, Motion::of(&physics.bodies[self.handle]));
+        self.previous_pose = before.pose;
         let moved = now.center_of_mass - before.center_of_mass;
         if self.is_parked && [now.velocity, now.spin, moved].iter().any(|it| it.norm() > NUDGE) {
             self.unpark(physics);

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::{Body, BodyId};
 use crate::parts::PartState;
 use crate::wheels::hub;
-use crate::{Controls, Damage, Design, Dirt, WheelState};
+use crate::{Controls, Damage, Design, Dirt, STEP, WheelState};
 
 /// A pane whose corners have moved this far against each other, in metres, is bent.
 const BENT_PANE: f32 = 0.02;
@@ -56,6 +56,11 @@ impl Body {
     /// Where it is. Its origin is on the ground under its middle.
     pub fn world_from_body(&self) -> Isometry3<f32> {
         self.motion.pose
+    }
+
+    /// Where it was at a moment of the latest step: `blend` is 0 at its start and 1 at its end.
+    pub fn pose_at(&self, blend: f32) -> Isometry3<f32> {
+        between(self.previous_pose, self.motion.pose, blend)
     }
 
     /// The velocity of its centre of mass, in the world.
@@ -117,14 +122,27 @@ impl Body {
 
     /// Everything of it that is to be drawn.
     pub fn placements(&self) -> impl Iterator<Item = Placement<'_>> {
-        let groups = self.design.rig().groups.iter().enumerate();
-        groups.filter_map(|(index, group)| self.placement(index, group))
+        self.placements_at(1.0)
     }
 
-    fn placement(&self, index: usize, group: &Group) -> Option<Placement<'_>> {
+    /// The same at a moment of the latest step, as for [`pose_at`](Self::pose_at). This keeps slow
+    /// motion and fast displays smooth.
+    pub fn placements_at(&self, blend: f32) -> impl Iterator<Item = Placement<'_>> {
+        let pose = self.pose_at(blend);
+        let groups = self.design.rig().groups.iter().enumerate();
+        groups.filter_map(move |(index, group)| self.placement(index, group, pose, blend))
+    }
+
+    fn placement(
+        &self,
+        index: usize,
+        group: &Group,
+        pose: Isometry3<f32>,
+        blend: f32,
+    ) -> Option<Placement<'_>> {
         let mut placement = Placement {
             group: index,
-            world_from_local: self.motion.pose,
+            world_from_local: pose,
             body_from_local: Isometry3::identity(),
             bends: true,
             damage: &self.damage,
@@ -134,7 +152,8 @@ impl Body {
             Role::Shell => {}
             Role::Wheel(wheel) | Role::Hub(wheel) => {
                 let (state, spec) = (&self.chassis.wheels[wheel], &self.design.rig().wheels[wheel]);
-                let roll = if group.role == Role::Wheel(wheel) { state.roll } else { 0.0 };
+                let roll = state.roll - state.roll_rate * STEP * (1.0 - blend);
+                let roll = if group.role == Role::Wheel(wheel) { roll } else { 0.0 };
                 placement.world_from_local *= state.body_from_hub(spec)
                     * UnitQuaternion::from_axis_angle(&Vector3::x_axis(), roll);
                 placement.body_from_local = hub(spec).into();
@@ -143,11 +162,13 @@ impl Body {
             Role::Part(part) => match &self.parts[part] {
                 PartState::Attached | PartState::Held => {}
                 PartState::Swinging(swing) => {
+                    let angle = swing.angle + (swing.previous_angle - swing.angle) * (1.0 - blend);
                     placement.world_from_local *=
-                        self.design.parts[part].opened(swing.angle, &self.damage);
+                        self.design.parts[part].opened(angle, &self.damage);
                 }
                 PartState::Detached(debris) => {
-                    (placement.world_from_local, placement.damage) = (debris.pose, &debris.damage);
+                    placement.world_from_local = between(debris.previous_pose, debris.pose, blend);
+                    placement.damage = &debris.damage;
                     placement.damage_id |= (part as u64 + 1) << 32;
                 }
                 PartState::Gone => return None,
@@ -172,4 +193,9 @@ impl Body {
         feed(self.damage.dents().values().unwrap_or_default().as_flattened());
         feed(self.damage.scratches().values().unwrap_or_default().as_flattened());
     }
+}
+
+fn between(from: Isometry3<f32>, to: Isometry3<f32>, blend: f32) -> Isometry3<f32> {
+    let is_moving = blend < 1.0 && from != to;
+    is_moving.then(|| from.try_lerp_slerp(&to, blend, 1e-6)).flatten().unwrap_or(to)
 }

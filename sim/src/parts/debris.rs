@@ -17,6 +17,8 @@ const MAX_SPEED_GAIN: f32 = 12.0;
 pub(crate) struct Debris {
     /// From the space of the body that it was on.
     pub pose: Isometry3<f32>,
+    /// Its pose a step ago.
+    pub previous_pose: Isometry3<f32>,
     /// The body's damage when it came off.
     pub damage: Damage,
     pub age: f32,
@@ -56,12 +58,21 @@ impl Debris {
             collider.mass(15.0).friction(0.7).collision_groups(physics::groups(DEBRIS, others));
         let (handle, _) = physics.insert(rigid, collider);
         let max_speed = velocity.norm() + MAX_SPEED_GAIN;
-        Self { pose, damage, age: 0.0, handle: Some(handle), max_speed, height: 0.0 }
+        Self {
+            pose,
+            previous_pose: pose,
+            damage,
+            age: 0.0,
+            handle: Some(handle),
+            max_speed,
+            height: 0.0,
+        }
     }
 
     /// Moves on by a step, and says whether it is still to be seen.
     pub fn advance(&mut self, physics: &mut Physics, settings: &PartSettings) -> bool {
         self.age += STEP;
+        self.previous_pose = self.pose;
         let Some(handle) = self.handle else {
             self.pose.translation.y -= self.height * STEP / settings.sink_time.max(STEP);
             return self.age < settings.lie_time + settings.sink_time;

@@ -12,6 +12,8 @@ const SUBSTEPS: u32 = 16;
 pub(crate) struct Swing {
     /// Radians open.
     pub angle: f32,
+    /// Its angle a step ago.
+    pub previous_angle: f32,
     /// Radians a second, opening.
     pub rate: f32,
     /// Radians swung in all.
@@ -26,6 +28,7 @@ impl Swing {
     pub fn ajar(settings: &PartSettings) -> Self {
         Self {
             angle: 0.0,
+            previous_angle: 0.0,
             rate: settings.ajar_speed.to_radians(),
             travel: 0.0,
             age: 0.0,
@@ -40,7 +43,8 @@ impl Swing {
         let dt = STEP / SUBSTEPS as f32;
         let stop_rate = (33.0 / (self.bounce * self.bounce)).min(240.0);
         let stop_damping = 2.0 * stop_rate * (0.69 - 0.475 * self.bounce);
-        let (start, mut slam) = (self.angle, 0.0_f32);
+        let mut slam = 0.0_f32;
+        self.previous_angle = self.angle;
         for _ in 0..SUBSTEPS {
             self.rate += (acceleration - self.spring * self.angle - damping * self.rate) * dt;
             self.angle += self.rate * dt;
@@ -55,7 +59,7 @@ impl Swing {
                 (self.angle, self.rate) = (self.angle.clamp(0.0, open), 0.0);
             }
         }
-        self.travel += (self.angle - start).abs();
+        self.travel += (self.angle - self.previous_angle).abs();
         self.age += STEP;
         slam
     }

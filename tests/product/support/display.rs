@@ -1,6 +1,7 @@
 //! A private X server with the program's window on it, and a keyboard and mouse to work it.
 
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use image::{Rgb, RgbImage};
@@ -70,6 +71,10 @@ impl<'a> Display<'a> {
     pub fn enter(&self, line: &str) {
         self.xdotool(&["type", "--", line]);
         self.xdotool(&["key", "Return"]);
+    }
+
+    pub fn drop_file(&self, path: &Path) {
+        super::drag::drop_file(&self.name, self.window.parse().unwrap(), path).unwrap();
     }
 
     pub fn resize(&self, [width, height]: [u32; 2]) {

@@ -1,6 +1,8 @@
 //! What the tests share: a private home for the program, and ways to drive it and see its output.
 
 mod display;
+mod drag;
+mod models;
 mod picture;
 mod sandbox;
 mod session;
@@ -9,7 +11,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 pub use display::Display;
-pub use picture::Picture;
+pub use models::{cube_document, png};
+pub use picture::{BLUE, GREEN, Picture};
 pub use sandbox::Sandbox;
 pub use session::Session;
 

@@ -4,6 +4,10 @@ use std::path::Path;
 
 use image::{Rgb, RgbImage};
 
+/// Colours that no sky or ground comes near.
+pub const GREEN: [u8; 3] = [0, 255, 0];
+pub const BLUE: [u8; 3] = [0, 0, 255];
+
 /// An sRGB image.
 #[derive(Clone)]
 pub struct Picture(pub RgbImage);
@@ -36,6 +40,11 @@ impl Picture {
     /// The share of pixels for which `test` holds.
     pub fn share(&self, test: impl Fn([u8; 3]) -> bool) -> f32 {
         self.0.pixels().filter(|pixel| test(pixel.0)).count() as f32 / self.0.pixels().len() as f32
+    }
+
+    /// The share of pixels that are a pure `color`, give or take tone mapping.
+    pub fn share_of(&self, color: [u8; 3]) -> f32 {
+        self.share(|pixel| (0..3).all(|channel| pixel[channel].abs_diff(color[channel]) < 70))
     }
 
     /// The share of pixels in which some channel differs by more than `tolerance`.

@@ -91,6 +91,7 @@ fn stats(app: &mut App, _: &Args) -> Outcome {
     .with("gpu_ms", number(drawn.gpu_ms))
     .with("triangles", drawn.triangles)
     .with("gpu_bytes", drawn.gpu_bytes)
+    .with("resident_mib", crate::app::memory::resident_mib())
     .with("reloads", reloads)
     .with("errors", errors)
     .with("state_hash", hash))

@@ -50,7 +50,7 @@ const TAIL: Curve = Curve {
 pub(super) fn body(p: Vec3) -> f32 {
     let plan = smooth_max(flank(p), nose(p).max(tail(p)), 0.36);
     let hull = smooth_max(smooth_max(plan, deck(p), 0.13), floor(p), 0.05);
-    let cabin = smooth_max(roof(p), cabin_side(p), 0.14).max(0.8 - p.y);
+    let cabin = smooth_max(roof(p), cabin_side(p), 0.14).max(0.8 - p.y).max(tail(p) + 0.15);
     smooth_min(hull, cabin, 0.05)
 }
 

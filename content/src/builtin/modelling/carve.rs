@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use meshopt::SimplifyOptions;
+
 use super::{Shape, Vec3, Vertex};
 
 /// How far a cut may stray from its outline, in metres.
@@ -89,7 +91,7 @@ impl Shape {
     /// Its back: a coarse copy that faces the other way, `depth` below it.
     pub(crate) fn backing(&self, depth: f32) -> Self {
         let positions: Vec<[f32; 3]> = self.vertices.iter().map(|it| it.position.into()).collect();
-        let options = meshopt::SimplifyOptions::ErrorAbsolute;
+        let options = SimplifyOptions::ErrorAbsolute | SimplifyOptions::Regularize;
         let indices = self.triangles.as_flattened();
         let kept = meshopt::simplify_decoder(indices, &positions, 0, 0.004, options, None);
         let coarse = self.with_only(kept.as_chunks().0.to_vec());

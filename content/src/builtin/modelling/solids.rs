@@ -55,7 +55,9 @@ fn sweep(outline: &[[f32; 2]], steps: u32, place: impl Fn(u32, [f32; 2], bool) -
 pub(crate) fn rod(from: Vec3, to: Vec3, radius: f32) -> Shape {
     let length = (to - from).norm();
     let outline = [[0.0, 0.0], [radius, 0.0], [radius, length], [0.0, length]];
-    let rotation = UnitQuaternion::rotation_between(&Vec3::y(), &(to - from)).unwrap_or_default();
+    let upside_down = UnitQuaternion::from_euler_angles(TAU / 2.0, 0.0, 0.0);
+    let rotation =
+        UnitQuaternion::rotation_between(&Vec3::y(), &(to - from)).unwrap_or(upside_down);
     lathe(&outline, 10).rotated(rotation).moved(from)
 }
 

@@ -1,0 +1,93 @@
+//! Times rigging, hits and pile-ups.
+//!
+//! `cargo run -p crumple-sim --example figures [MODEL...]`
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use crumple_content::rig::{BUILT_IN, Rig, RigFile};
+use crumple_content::{builtin, load_model};
+use crumple_sim::{Channel, Design, Ray, SimSettings, World};
+use nalgebra::{Point3, Vector3};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> Result<()> {
+    for path in std::env::args_os().skip(1).map(PathBuf::from).chain([BUILT_IN.into()]) {
+        println!("{}", path.display());
+        hits(rigging(&path)?)?;
+    }
+    let car = Arc::new(Design::new(Rig::detect(&builtin::car())?));
+    for count in [256, 2560] {
+        for has_damage in [false, true] {
+            pile_up(&car, count, has_damage)?;
+        }
+    }
+    Ok(())
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let start = Instant::now();
+    (work(), start.elapsed().as_secs_f64())
+}
+
+fn rigging(path: &Path) -> Result<Arc<Design>> {
+    let model = if path == Path::new(BUILT_IN) { builtin::car() } else { load_model(path, None)? };
+    let cache = tempfile::tempdir()?;
+    let rig = || Rig::new(&model, &RigFile::default(), Some(cache.path())).map(Design::new);
+    let ((_, cold), (design, cached)) = (timed(rig), timed(rig));
+    let design = design?;
+    let rig = design.rig();
+    let pieces = rig.groups.iter().flat_map(|group| &group.assembly.pieces);
+    let triangles: usize =
+        pieces.map(|it| rig.model.geometries[it.primitive.geometry].triangles().len()).sum();
+    println!("  rigged in {cold:.2} s cold and {cached:.2} s cached, to {triangles} triangles");
+    Ok(Arc::new(design))
+}
+
+fn hits(design: Arc<Design>) -> Result<()> {
+    let mut world = World::new();
+    let body = world.spawn(design, Point3::origin(), 0.0)?;
+    for speed in [5.0, 15.6] {
+        let mut times = Vec::new();
+        for turn in 0..1000 {
+            let direction = Vector3::new((turn as f32).sin(), 0.0, (turn as f32).cos());
+            let ray = Ray { origin: Point3::new(0.0, 0.55, 0.0) - direction * 8.0, direction };
+            if turn % 4 == 0 {
+                world.repair(body)?;
+            }
+            let (dent, seconds) = timed(|| world.hit(body, ray, speed));
+            dent?;
+            times.push(seconds * 1e6);
+        }
+        times.sort_by(f64::total_cmp);
+        println!(
+            "  a hit at {speed} m/s: median {:.0} µs, 95% under {:.0} µs",
+            times[500], times[950]
+        );
+    }
+    world.dirt_mut(body)?.fill(Channel::Mud, 0.5)?;
+    let (damage, dirt) = world.body(body).map(|body| (body.damage(), body.dirt()))?;
+    let bytes = damage.dents().bytes() + damage.scratches().bytes() + dirt.nodes().bytes();
+    println!("  dents, scratches and dirt take {bytes} bytes");
+    Ok(())
+}
+
+fn pile_up(car: &Arc<Design>, count: usize, has_damage: bool) -> Result<()> {
+    const STEPS: usize = 300;
+    let (mut world, mut settings) = (World::new(), SimSettings::default());
+    settings.body.contact_damage = has_damage;
+    world.configure(settings);
+    world.pile_up(std::slice::from_ref(car), count, 1)?;
+    let times: Vec<f64> = (0..STEPS).map(|_| timed(|| world.step()).1 * 1e3).collect();
+    let mean = |times: &[f64]| times.iter().sum::<f64>() / times.len() as f64;
+    let worst_second = times.windows(60).map(mean).fold(0.0, f64::max);
+    let dented = world.bodies().filter(|body| body.damage().max_dent() > 0.0).count();
+    println!(
+        "{count} cars, {dented} dented: {:.2} ms a step over 5 s, {worst_second:.2} ms in the worst second",
+        mean(&times)
+    );
+    Ok(())
+}

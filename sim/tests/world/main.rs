@@ -1,0 +1,11 @@
+//! The simulation, through its public interface.
+
+mod collision;
+mod crashes;
+mod culling;
+mod dents;
+mod driving;
+mod parts;
+mod rig_files;
+mod rigging;
+mod support;

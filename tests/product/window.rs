@@ -1,0 +1,179 @@
+//! The real window under Xvfb, worked with a keyboard and a mouse.
+
+use crate::support::{Display, GREEN, Picture, Sandbox, cube_document, shared, wait_for};
+
+const SIZE: [u32; 2] = [560, 360];
+/// Nothing over the picture, and few enough frames to leave the processor to other tests.
+const PLAIN: [&str; 8] = [
+    "empty",
+    "--size=560x360",
+    "--set=ui.Help=0",
+    "--set=ui.Notices=0",
+    "--set=t.MaxFPS=10",
+    "--set=r.Shadow.MapSize=512",
+    "--set=r.MSAA=1",
+    "--set=r.AmbientOcclusion.Directions=0",
+];
+
+fn open<'a>(sandbox: &'a Sandbox, layout: &str, script: &str) -> Display<'a> {
+    let script = format!("{script}; screenshot first.png");
+    Display::open(sandbox, layout, &[&PLAIN[..], &["--exec", &script]].concat())
+}
+
+/// Waits until the window shows just what a `screenshot` drew offscreen.
+#[track_caller]
+fn wait_for_match(display: &Display, expected: &Picture) {
+    display.wait_for("the picture", expected.size(), |screen| screen.changed(expected, 1) == 0.0);
+}
+
+/// Types a line and a `screenshot` into the closed console, and closes it again.
+fn type_and_capture(display: &Display, sandbox: &Sandbox, line: &str) -> Picture {
+    std::fs::remove_file(sandbox.path("typed.png")).ok();
+    display.toggle_console();
+    display.enter(&format!("{line}; screenshot typed.png"));
+    display.toggle_console();
+    Picture(wait_for(line, || image::open(sandbox.path("typed.png")).ok()).into_rgb8())
+}
+
+fn quit(display: Display) {
+    display.toggle_console();
+    display.enter("quit");
+    display.finish();
+}
+
+#[test]
+fn the_console_opens_takes_commands_and_survives_resizing() {
+    let sandbox = Sandbox::new();
+    let display = open(&sandbox, "us", "spawn car");
+    let first = sandbox.picture("first.png");
+    wait_for_match(&display, &first);
+
+    display.toggle_console();
+    let (top, bottom) = ([0.0, 0.0, 1.0, 0.3], [0.0, 0.7, 1.0, 1.0]);
+    let screen = display.wait_for("the console", SIZE, |it| it.crop(top).mean()[2] < 60.0);
+    assert_eq!(screen.crop(bottom).changed(&first.crop(bottom), 1), 0.0);
+    display.xdotool(&["type", "r.expos"]);
+    display.xdotool(&["key", "Tab"]);
+    display.enter("0.25");
+    display.wait_for("a dim picture", SIZE, |it| {
+        it.crop(bottom).mean()[1] < 0.7 * first.crop(bottom).mean()[1]
+    });
+    display.xdotool(&["key", "Escape"]);
+
+    for (size, line) in
+        [([700, 300], "unset r.Exposure"), ([333, 411], "r.Window.Srgb 1; r.VSync off")]
+    {
+        display.resize([1, 1]);
+        display.resize(size);
+        let expected = type_and_capture(&display, &sandbox, line);
+        assert_eq!(expected.size(), size);
+        wait_for_match(&display, &expected);
+    }
+    quit(display);
+    assert!(sandbox.read("state/crumple/history").starts_with("r.Exposure 0.25\n"));
+}
+
+#[test]
+fn the_console_works_on_a_german_keyboard_and_recalls_earlier_runs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("state/crumple/history", "echo needle in a haystack\necho second\necho newest\n");
+    let display = open(&sandbox, "de", "echo");
+    // Its key is a dead circumflex here, which must not turn the e into an ê.
+    display.toggle_console();
+    display.enter("echo größe");
+    display.xdotool(&["key", "Up", "Up", "Up", "Return", "ctrl+r"]);
+    display.enter("NEEDLE");
+    display.xdotool(&["key", "Return"]);
+    display.xdotool(&["type", "echo twice;"]);
+    display.xdotool(&["key", "ctrl+a", "ctrl+c", "End", "ctrl+v", "Return"]);
+    display.toggle_console();
+    quit(display);
+    let log = sandbox.read("stderr.log");
+    assert!(log.ends_with("größe\nsecond\nneedle in a haystack\ntwice\ntwice\n"), "{log}");
+}
+
+fn click_to_dent(file: &str) {
+    let sandbox = Sandbox::new();
+    let display = open(&sandbox, "us", &format!("spawn \"{file}\"; camera 4 1.2 0 0 0.55 0"));
+    let new = sandbox.picture("first.png");
+    wait_for_match(&display, &new);
+
+    display.xdotool(&["mousemove", "280", "180", "click", "1"]);
+    let door = [0.35, 0.35, 0.65, 0.65];
+    let dented =
+        display.wait_for("a dent", SIZE, |it| it.crop(door).changed(&new.crop(door), 8) > 0.1);
+    let nose = [0.0, 0.0, 0.1, 1.0];
+    assert!(dented.crop(nose).changed(&new.crop(nose), 8) < 0.01, "the dent is under the pointer");
+
+    display.xdotool(&["key", "2"]);
+    display.wait_for("mud", SIZE, |it| it.crop(nose).changed(&new.crop(nose), 8) > 0.02);
+    display.xdotool(&["key", "5", "6"]);
+    wait_for_match(&display, &new);
+    quit(display);
+}
+
+#[test]
+fn a_click_dents_the_built_in_car_and_keys_restore_it() {
+    click_to_dent("car");
+}
+
+#[test]
+#[ignore = "needs CRUMPLE_SHARED"]
+fn a_click_dents_the_concept_car_and_keys_restore_it() {
+    click_to_dent(&shared("models/vehicles/car_concept.glb"));
+}
+
+#[test]
+fn the_camera_orbits_zooms_and_flies_round_a_dropped_model() {
+    let sandbox = Sandbox::new();
+    sandbox.write("my cube.gltf", cube_document(&sandbox, GREEN).to_string());
+    let display = open(&sandbox, "us", "cam.FlySpeed 2");
+    display.drop_file(&sandbox.path("my cube.gltf"));
+    let mut screen = display.wait_for("the cube", SIZE, |it| it.share_of(GREEN) > 0.05);
+
+    let size = screen.share_of(GREEN);
+    display.xdotool(&["mousemove", "100", "100", "click", "--repeat", "6", "5"]);
+    screen = display.wait_for("zooming out", SIZE, |it| it.share_of(GREEN) < 0.5 * size);
+
+    display.xdotool(&["mousedown", "1", "mousemove", "100", "330"]);
+    let sky = [0.0, 0.0, 1.0, 0.1];
+    screen =
+        display.wait_for("orbiting", SIZE, |it| it.crop(sky).changed(&screen.crop(sky), 8) > 0.9);
+    display.xdotool(&["mouseup", "1"]);
+    assert!(
+        screen.crop([0.48, 0.48, 0.52, 0.52]).share_of(GREEN) == 1.0,
+        "the pivot stays in the middle"
+    );
+
+    display.xdotool(&["keydown", "d"]);
+    display
+        .wait_for("flying right", SIZE, |it| it.crop([0.5, 0.0, 1.0, 1.0]).share_of(GREEN) == 0.0);
+    display.xdotool(&["keyup", "d"]);
+    quit(display);
+}
+
+#[test]
+fn a_saved_shader_shows_and_a_broken_one_stays_on_screen() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["init", "game"]).success();
+    let name = "game/shaders/post/tonemap.comp";
+    let original = sandbox.read(name);
+    let display = Display::open(
+        &sandbox,
+        "us",
+        &[&PLAIN[..], &["--project=game", "--exec=screenshot first.png"]].concat(),
+    );
+    let first = sandbox.picture("first.png");
+    wait_for_match(&display, &first);
+
+    sandbox.write(name, format!("{original}\nnonsense\n"));
+    let (corner, bottom) = ([0.03, 0.05, 0.3, 0.12], [0.0, 0.7, 1.0, 1.0]);
+    let screen = display.wait_for("the error", SIZE, |it| it.crop(corner).mean()[2] < 110.0);
+    assert_eq!(screen.crop(bottom).changed(&first.crop(bottom), 1), 0.0);
+
+    let green = "layout(rgba8) writeonly uniform image2D display;\nlayout(local_size_x = 8, local_size_y = 8) in;\n\
+                 void main() { imageStore(display, ivec2(gl_GlobalInvocationID.xy), vec4(0, 1, 0, 1)); }\n";
+    sandbox.write(name, green);
+    display.wait_for("a green picture with no error on it", SIZE, |it| it.share_of(GREEN) == 1.0);
+    quit(display);
+}

@@ -1,0 +1,62 @@
+//! Measures what the present settings cost in time and in picture.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use crumple_content::Image;
+use nv_flip::{DEFAULT_PIXELS_PER_DEGREE, FlipImageRgb8};
+
+use super::search::Cost;
+use crate::app::App;
+
+/// Frames are timed for this long, but never fewer than [`MIN_FRAMES`].
+const TIMING: Duration = Duration::from_millis(200);
+const MIN_FRAMES: usize = 5;
+
+/// Holds the picture at the best quality.
+pub struct Gauge(Image);
+
+impl Gauge {
+    pub fn new(app: &mut App) -> Result<Self> {
+        let gauge = Self(app.capture()?);
+        // A GPU that has been idle is slow at first.
+        frame_ms(app)?;
+        Ok(gauge)
+    }
+
+    pub fn measure(&self, app: &mut App) -> Result<Cost> {
+        // This also builds the pipelines and images that the settings need.
+        let picture = app.capture()?;
+        let ms = frame_ms(app)?;
+        Ok(Cost {
+            ms,
+            loss: if picture.pixels == self.0.pixels { 0.0 } else { mean_flip(&self.0, &picture) },
+        })
+    }
+}
+
+/// The median time from the end of one frame to the end of the next.
+fn frame_ms(app: &mut App) -> Result<f64> {
+    // Each draw returns when the one before has finished, so the first has nothing to time.
+    app.draw()?;
+    let mut ends = vec![Instant::now()];
+    while ends.len() <= MIN_FRAMES || ends[0].elapsed() < TIMING {
+        app.draw()?;
+        ends.push(Instant::now());
+    }
+    app.renderer.wait_idle()?;
+    let mut intervals: Vec<_> = ends.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    intervals.sort();
+    Ok(intervals[intervals.len() / 2].as_secs_f64() * 1000.0)
+}
+
+/// NVIDIA's FLIP: how different two pictures look to someone who flips between them.
+fn mean_flip(reference: &Image, test: &Image) -> f64 {
+    let rgb = |image: &Image| {
+        let pixels: Vec<u8> =
+            image.pixels.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
+        FlipImageRgb8::with_data(image.width, image.height, &pixels)
+    };
+    let errors = nv_flip::flip(rgb(reference), rgb(test), DEFAULT_PIXELS_PER_DEGREE).to_vec();
+    errors.iter().copied().map(f64::from).sum::<f64>() / errors.len() as f64
+}

@@ -1,0 +1,66 @@
+//! `crumple rig`: writes what automatic rigging finds as a file to edit.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, ensure};
+use clap::Args;
+use crumple_console::write_atomically;
+use crumple_content::rig::{BUILT_IN, Rig, RigFile, is_rig_file};
+use serde_json::json;
+
+use crate::app::cli::Options;
+use crate::app::folders::Folders;
+use crate::app::output::print_line;
+use crate::app::spawning;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A .gltf or .glb file, or `car` for the built-in one
+    model: PathBuf,
+    /// The file to write [default: NAME.rig.toml beside the model, which `spawn` then uses]
+    #[arg(long, value_name = "FILE.toml")]
+    out: Option<PathBuf>,
+    /// Replace the file if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<ExitCode> {
+    let model = spawning::source(&arguments.model);
+    let out = arguments.out.clone().unwrap_or_else(|| RigFile::beside(&arguments.model));
+    let name = out.display();
+    ensure!(is_rig_file(&out), "a rig is a TOML file, so {name} needs a name that ends in .toml");
+    ensure!(
+        arguments.force || !out.exists(),
+        "{name} exists; --force replaces it, and any edits in it"
+    );
+
+    let rig = Rig::open_bare(&model, Folders::find().cache.as_deref())?;
+    rig.notes.iter().for_each(|note| log::info!("{}: {note}", rig.model.name));
+    write_atomically(&out, &rig.to_file(reference(&model, &out)?).to_toml()?)?;
+
+    let (wheels, panes, parts) = (rig.wheels.len(), rig.panes.len(), rig.parts.len());
+    print_line(&if options.json {
+        let path = name.to_string();
+        json!({"ok": true, "path": path, "wheels": wheels, "panes": panes, "parts": parts})
+            .to_string()
+    } else {
+        format!("wrote {name}: {wheels} wheels, {panes} panes, {parts} hinged parts")
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// How the rig file at `out` names the model: relatively if it is in or below the same folder,
+/// so that the two can move together.
+fn reference(model: &Path, out: &Path) -> anyhow::Result<String> {
+    if model == Path::new(BUILT_IN) {
+        return Ok(BUILT_IN.into());
+    }
+    let out = std::path::absolute(out)?;
+    let path = out.parent().and_then(|folder| model.strip_prefix(folder).ok()).unwrap_or(model);
+    Ok(path
+        .to_str()
+        .context("a rig file can name only a model whose path is valid Unicode")?
+        .into())
+}
