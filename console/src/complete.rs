@@ -55,10 +55,10 @@ impl<H> Console<H> {
 
     fn cvar_names(&self) -> Vec<Completion> {
         let offers = self.cvars.declared().map(|(cvar, declaration)| {
-            let value = match cvar.value() {
-                value if *value == declaration.default => value.to_string(),
-                value => format!("{value} (default {})", declaration.default),
-            };
+            let mut value = format!("{} {}", cvar.value(), declaration.unit).trim_end().to_owned();
+            if *cvar.value() != declaration.default {
+                value += &format!(" (default {})", declaration.default);
+            }
             offer(cvar.name(), &value, &declaration.help)
         });
         offers.collect()

@@ -56,6 +56,6 @@ pub use error::{Error, Origin};
 pub use files::{TextFile, write_atomically};
 pub use history::History;
 pub use profile::{Device, Lint, Profile, ProfileValue, Profiles, Resolved, Rule};
-pub use script::{Answer, Args, Command, Outcome, Reply, quote};
+pub use script::{Answer, Args, Command, Outcome, Reply, lone_command, quote};
 pub use suggest::did_you_mean;
 pub use watch::Watcher;

@@ -16,6 +16,7 @@ mod model;
 mod panorama;
 mod parameters;
 mod playback;
+mod progress;
 pub mod rig;
 mod scene;
 mod transform;
@@ -33,4 +34,5 @@ pub use material::{
 };
 pub use model::{Model, Node, Primitive};
 pub use playback::{Group, Playback, Pose};
+pub use progress::import_progress;
 pub use scene::{PlacedModel, Scene, SceneCvar, SceneHit, Solid, VehicleSpawn};

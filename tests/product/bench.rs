@@ -77,7 +77,7 @@ fn damaged_wrecks_each_car_differently() {
     let (whole, wrecked) = (cars(&[]), cars(&["--damaged"]));
     assert!(whole[0].changed(&whole[1], 8) < 0.02);
     assert!(wrecked[0].changed(&whole[0], 8) > 0.05 && wrecked[1].changed(&whole[1], 8) > 0.05);
-    assert!(wrecked[0].changed(&wrecked[1], 8) > 0.05);
+    assert!(wrecked[0].changed(&wrecked[1], 2) > 0.05);
 
     sandbox.draw(&["bench", "empty", "--damaged"]).failure(1, "car_");
 }

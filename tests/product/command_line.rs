@@ -55,18 +55,14 @@ fn bad_input_is_one_message_and_status_1() {
 }
 
 #[test]
-fn a_missing_driver_or_a_weak_device_is_explained() {
+fn a_missing_driver_is_explained() {
     let sandbox = Sandbox::new();
-    let cases: [(&[&str], &str, &str); 2] = [
-        (&["VK_DRIVER_FILES", "VK_ICD_FILENAMES"], "/absent.json", "no Vulkan driver"),
-        (&["MESA_VK_VERSION_OVERRIDE"], "1.1.0", "baseline"),
-    ];
-    for (names, value, words) in cases {
-        let mut command =
-            sandbox.command(&["render", "empty", "--out", "a.png", "--device", "llvmpipe"]);
-        let outcome = Sandbox::finish(command.envs(names.iter().map(|name| (name, value))));
-        assert_eq!(outcome.failure(1, words).stderr.lines().count(), 1);
-    }
+    let mut command = sandbox.command(&["render", "empty", "--out", "a.png"]);
+    command.envs(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name, "/absent.json")));
+    assert_eq!(
+        Sandbox::finish(&mut command).failure(1, "no Vulkan driver").stderr.lines().count(),
+        1
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Work that runs off the frame thread.
 
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
 
@@ -15,6 +16,14 @@ impl<T: Send + 'static> Background<T> {
     /// Whether [`wait`](Self::wait) would return at once.
     pub fn is_finished(&self) -> bool {
         self.0.is_finished()
+    }
+
+    /// Returns once the work has finished, or when `patience` runs out.
+    pub fn wait_at_most(&self, patience: Duration) {
+        let start = Instant::now();
+        while !self.is_finished() && start.elapsed() < patience {
+            std::thread::sleep(Duration::from_millis(2));
+        }
     }
 
     pub fn wait(self) -> anyhow::Result<T> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use crumple_console::{Assignment, Console, Host, Priority, Settings};
+use crumple_content::Scene;
 use crumple_renderer::{RenderSettings, Renderer, Window};
 use crumple_shaders::Library;
 use crumple_sim::SimSettings;
@@ -63,6 +64,13 @@ impl Launch {
         self.scene.wait().map(drop)
     }
 
+    /// Takes the load away, so that a window can open on a blank scene meanwhile.
+    pub fn take_load(&mut self) -> Background<LoadedScene> {
+        let blank = Scene::blank(&self.source);
+        let blank = Background::start(|| Ok(LoadedScene::new(blank, None, |_| false)?));
+        std::mem::replace(&mut self.scene, blank)
+    }
+
     /// Starts the renderer, loads the settings and opens the scene.
     pub fn finish(self, window: Option<Arc<dyn Window>>) -> anyhow::Result<App> {
         let Self { source, options, purpose, folders, scene } = self;
@@ -96,6 +104,7 @@ impl Launch {
             shaders,
             folders,
             reloads,
+            loads: Default::default(),
             source,
             size: options.size.unwrap_or(DEFAULT_SIZE),
             settings: Default::default(),

@@ -15,6 +15,7 @@ mod folders;
 mod headless;
 mod init;
 mod launch;
+mod loads;
 mod logging;
 mod memory;
 mod output;
@@ -55,6 +56,7 @@ struct App {
     shaders: Arc<Library>,
     folders: Folders,
     reloads: Reloads,
+    loads: loads::Loads,
     tunables: config::Tunables,
     remote: remote::Remote,
     /// The name or path that the scene was opened by.

@@ -11,5 +11,5 @@ pub use command::{Args, Command, Outcome};
 pub(crate) use interpreter::{Script, run_line};
 pub(crate) use macros::Macros;
 pub use reply::{Answer, Reply};
-pub use syntax::quote;
 pub(crate) use syntax::{Statement, split};
+pub use syntax::{lone_command, quote};

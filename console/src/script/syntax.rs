@@ -66,6 +66,12 @@ fn quoted_word(mut text: &str) -> Result<(String, &str), Error> {
     }
 }
 
+/// The words of a line that holds exactly one command.
+pub fn lone_command(line: &str) -> Option<Vec<String>> {
+    let [statement] = <[Statement; 1]>::try_from(split(line).ok()?).ok()?;
+    Some(statement.words)
+}
+
 /// `text` as one word of a command, quoted if it needs to be.
 pub fn quote(text: &str) -> String {
     let is_special = |c: char| c.is_whitespace() || matches!(c, ';' | '"' | '\u{feff}');

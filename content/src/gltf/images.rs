@@ -9,10 +9,13 @@ use super::buffers::Source;
 use super::{Context, Result, item, uri};
 use crate::Image;
 use crate::image_file::ImageFile;
+use crate::progress::Step;
 
 pub(super) fn decode(source: &Source, indices: &[usize]) -> Result<Vec<Arc<Image>>> {
-    let decode = |&index: &usize| decode_one(source, index).within("image", index).map(Arc::new);
-    indices.par_iter().with_max_len(1).map(decode).collect()
+    let decode = |(&index, _step): (&usize, Step)| {
+        decode_one(source, index).within("image", index).map(Arc::new)
+    };
+    indices.par_iter().zip(Step::several(indices.len())).with_max_len(1).map(decode).collect()
 }
 
 fn decode_one(source: &Source, index: usize) -> Result<Image> {

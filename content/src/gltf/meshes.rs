@@ -12,6 +12,7 @@ use super::materials::{Materials, UvUse};
 use super::vertices::{Vertices, has_triangles};
 use super::{Context, Result, Warnings, item, rest_pose, schema};
 use crate::geometry::GeometryCache;
+use crate::progress::Step;
 use crate::{Geometry, MeshData, Primitive};
 
 /// A mesh, and the skin that it is drawn with.
@@ -112,11 +113,16 @@ impl<'a> Meshes<'a> {
         skins: &[Vec<Matrix4<f32>>],
         cache: &GeometryCache,
     ) -> Result<Vec<Arc<Geometry>>> {
-        let build = |job: &Job| {
+        let build = |(job, _step): (&Job, Step)| {
             let mesh = self.read(job, skins).within("mesh", job.owner.mesh)?;
             Ok(Arc::new(cache.build(mesh)))
         };
-        self.jobs.par_iter().with_max_len(1).map(build).collect()
+        self.jobs
+            .par_iter()
+            .zip(Step::several(self.jobs.len()))
+            .with_max_len(1)
+            .map(build)
+            .collect()
     }
 
     /// Leaves out the streams that the material never reads: their seams would split vertices

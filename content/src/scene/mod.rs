@@ -125,7 +125,8 @@ impl Scene {
         Ok(scene)
     }
 
-    fn blank(path: &Path) -> Self {
+    /// The default sky and sun with nothing under them, named after `path`.
+    pub fn blank(path: &Path) -> Self {
         Self {
             name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             camera: Camera::framing(&Aabb::EMPTY),

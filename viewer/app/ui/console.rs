@@ -49,7 +49,7 @@ impl ConsolePanel {
             self.prompt.show(ui, app)
         });
         if let Some(line) = entered.inner {
-            super::run(app, &line);
+            app.run_typed(line);
             self.follow = true;
         }
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use egui::{Align2, Area, Grid, Id, Label, Rect, RichText, Ui};
+use egui::{Align2, Area, Grid, Id, Label, ProgressBar, Rect, RichText, Ui};
 
 use super::theme;
 use crate::app::App;
@@ -31,7 +31,12 @@ pub fn show(ui: &Ui, picture: Rect, app: &App, loading: Option<&Path>) {
     };
     if let Some(banner) = banner {
         card(ui, "banner", picture, Align2::CENTER_CENTER, |ui| {
-            _ = ui.add(Label::new(RichText::new(banner).heading()).extend())
+            ui.add(Label::new(RichText::new(banner).heading()).extend());
+            if let Some(share) = crumple_content::import_progress() {
+                ui.add(
+                    ProgressBar::new(share).desired_width(ui.min_rect().width()).show_percentage(),
+                );
+            }
         });
     }
     if app.controls.console_is_open {

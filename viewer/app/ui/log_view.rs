@@ -15,7 +15,7 @@ pub struct LogView {
 impl LogView {
     pub fn toolbar(&mut self, ui: &mut Ui) {
         ui.add(TextEdit::singleline(&mut self.words).hint_text("Filter").desired_width(160.0));
-        ui.toggle_value(&mut self.problems_only, "Problems")
+        ui.checkbox(&mut self.problems_only, "Problems")
             .on_hover_text("Show only warnings and errors");
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.button("Clear").clicked() {

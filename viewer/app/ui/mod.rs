@@ -76,7 +76,7 @@ impl Interface {
         self.input.egui_ctx().text_edit_focused()
     }
 
-    /// Acts on the input received, and lays the interface out. `loading` is a dropped file that
+    /// Acts on the input received, and lays the interface out. `loading` is a file that
     /// is still being read.
     pub fn run(
         &mut self,
@@ -117,8 +117,13 @@ impl Interface {
 
 /// Runs a line as if it had been typed, so that the log teaches the command behind each click.
 pub fn run(app: &mut App, line: &str) {
-    logging::record(Kind::Input, &format!("> {line}"));
+    echo(line);
     app.execute(line).iter().for_each(Answer::log);
+}
+
+/// Shows a line in the log as one that was typed.
+pub fn echo(line: &str) {
+    logging::record(Kind::Input, &format!("> {line}"));
 }
 
 /// Whether `text` holds each word of `filter`, in any case.

@@ -90,9 +90,12 @@ impl Performance {
         let painter = ui.painter_at(area);
         painter.rect_filled(area, 3, theme::WELL);
 
-        let worst = self.samples.iter().map(|sample| sample.frame).fold(0.0, f32::max);
+        let mut times: Vec<_> = self.samples.iter().map(|sample| sample.frame).collect();
+        times.sort_by(f32::total_cmp);
+        // A stall runs off the top, and leaves the other frames readable.
+        let (usual, worst) = (times[(times.len() - 1) * 9 / 10], times[times.len() - 1]);
         let height_of =
-            |ms: f32| area.bottom() - GRAPH_HEIGHT * ms / (1.35 * worst.max(SIXTY_HZ_MS));
+            |ms: f32| area.bottom() - GRAPH_HEIGHT * ms / (1.6 * usual.max(SIXTY_HZ_MS));
         let step = WIDTH / GRAPH_FRAMES as f32;
         for (age, sample) in self.samples.iter().enumerate() {
             let right = area.right() - age as f32 * step;

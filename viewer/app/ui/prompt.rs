@@ -222,7 +222,10 @@ impl Prompt {
                     for (index, offer) in (first..).zip(shown) {
                         let button =
                             Button::selectable(self.chosen == Some(index), row(ui, offer, columns));
-                        if ui.add(button.truncate()).clicked() {
+                        if ui
+                            .add(button.truncate().min_size(vec2(ui.available_width(), 0.0)))
+                            .clicked()
+                        {
                             clicked = Some(index);
                         }
                     }

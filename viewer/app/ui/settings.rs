@@ -9,6 +9,8 @@ use egui::{
 use super::theme;
 use crate::app::App;
 
+/// The section that comes first, and starts open.
+const QUALITY: &str = "sg";
 const WIDTH: f32 = 450.0;
 const NAME_WIDTH: f32 = 160.0;
 const ROW_HEIGHT: f32 = 22.0;
@@ -68,7 +70,7 @@ impl SettingsPanel {
         ui.horizontal(|ui| {
             let search = TextEdit::singleline(&mut self.filter).hint_text("Search names and help");
             ui.add(search.desired_width(WIDTH - 130.0));
-            ui.toggle_value(&mut self.changed_only, "Changed")
+            ui.checkbox(&mut self.changed_only, "Changed")
                 .on_hover_text("Hide those at their default");
         });
     }
@@ -79,19 +81,25 @@ impl SettingsPanel {
                 && super::has_words(&format!("{} {}", it.name, it.help), &self.filter)
         };
         let mut cvars: Vec<_> = app.console.cvars.declared().filter(is_shown).collect();
-        cvars.sort_by_cached_key(|(cvar, _)| section(cvar.name()).0.to_lowercase());
+        cvars.sort_by_cached_key(|(cvar, _)| {
+            let title = section(cvar.name()).0;
+            (title != QUALITY, heading(title))
+        });
         let is_searching = self.changed_only || !self.filter.trim().is_empty();
 
         let mut edits = Vec::new();
         for rows in cvars.chunk_by(|a, b| section(a.0.name()).0 == section(b.0.name()).0) {
             let title = section(rows[0].0.name()).0;
             let header = CollapsingHeader::new(RichText::new(heading(title)).color(theme::ACCENT));
-            header.id_salt((title, is_searching)).default_open(is_searching).show(ui, |ui| {
-                for &(cvar, declaration) in rows {
-                    let edit = ui.push_id(cvar.name(), |ui| row(ui, cvar, declaration)).inner;
-                    edits.extend(edit.map(|edit| (cvar.name().to_owned(), edit)));
-                }
-            });
+            header
+                .id_salt((title, is_searching))
+                .default_open(is_searching || title == QUALITY)
+                .show(ui, |ui| {
+                    for &(cvar, declaration) in rows {
+                        let edit = ui.push_id(cvar.name(), |ui| row(ui, cvar, declaration)).inner;
+                        edits.extend(edit.map(|edit| (cvar.name().to_owned(), edit)));
+                    }
+                });
         }
         if cvars.is_empty() {
             ui.weak("No setting matches.");
@@ -113,7 +121,8 @@ fn heading(section: &str) -> String {
         "" => "Other",
         "cam" => "Camera",
         "r" => "Rendering",
-        "sg" => "Quality levels",
+        "scene" => "Scene",
+        QUALITY => "Quality levels",
         "t" => "Time",
         "tool" => "Tools",
         "ui" => "Interface",

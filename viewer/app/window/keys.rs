@@ -4,7 +4,8 @@
 
 use crumple_console::{Answer, Host};
 use winit::event::{KeyEvent, WindowEvent};
-use winit::keyboard::{Key, KeyCode, PhysicalKey};
+use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 use crate::app::App;
 
@@ -41,7 +42,8 @@ pub fn route(event: &WindowEvent, app: &mut App, is_typing: bool) -> Route {
         return Route { toggles_console: true, ends_frame: true, ..Route::default() };
     }
     if is_typing && !is_function_key(&name) {
-        let is_letter = matches!(key.logical_key, Key::Character(_)) || code == KeyCode::Space;
+        let is_letter =
+            key.text_with_all_modifiers().is_some_and(|it| !it.contains(char::is_control));
         return Route {
             reaches_interface: true,
             ends_frame: !is_letter && !is_shift(code),

@@ -1,6 +1,5 @@
 //! The window: its life in winit's event loop, and one frame of it.
 
-mod drops;
 mod keys;
 
 use std::collections::VecDeque;
@@ -17,14 +16,17 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Window, WindowId};
 
-use self::drops::Drops;
+use super::background::Background;
 use super::cli::{DEFAULT_SCENE, Options, Source};
 use super::launch::{DEFAULT_SIZE, Launch, Purpose};
 use super::ui::Interface;
 use super::{App, render};
+use crate::LoadedScene;
 
-/// How often a window that cannot be seen still simulates, reloads and answers.
-const HIDDEN_INTERVAL: Duration = Duration::from_millis(100);
+/// Between the frames of a window that cannot be seen, or has only a progress bar to show.
+const IDLE_INTERVAL: Duration = Duration::from_millis(100);
+/// A scene that loads this soon after the renderer starts opens with no progress bar.
+const QUICK_LOAD: Duration = Duration::from_millis(400);
 
 pub fn run(source: &Source, options: &Options) -> anyhow::Result<ExitCode> {
     let launch = Launch::new(source.or_default(), options, Purpose::Interactive);
@@ -114,7 +116,8 @@ struct Viewer {
     window: Arc<Window>,
     /// Input that the next frames have yet to see.
     events: VecDeque<WindowEvent>,
-    drops: Drops,
+    /// The first scene while it loads, and the lines of `--exec` that wait for it.
+    opening: Option<(Background<LoadedScene>, Vec<String>)>,
     last_frame: Instant,
     is_covered: bool,
     /// The title and the full-screen state that the window was last given.
@@ -124,7 +127,7 @@ struct Viewer {
 impl Viewer {
     fn open(
         event_loop: &ActiveEventLoop,
-        launch: Launch,
+        mut launch: Launch,
         options: &Options,
     ) -> anyhow::Result<Self> {
         let size: Size = match options.size {
@@ -135,23 +138,35 @@ impl Viewer {
         let attributes = Window::default_attributes().with_inner_size(size).with_visible(false);
         let window =
             Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
-        let mut app = launch.finish(Some(window.clone()))?;
+        let load = launch.take_load();
+        let app = launch.finish(Some(window.clone()))?;
         let device = app.renderer.device();
         log::info!("drawing with {}: {}", device.name, device.reason);
-        for line in &options.exec {
-            app.execute(line).iter().for_each(Answer::log);
-        }
-        window.set_visible(true);
-        Ok(Self {
+        load.wait_at_most(QUICK_LOAD);
+        let mut viewer = Self {
             interface: Interface::new(&window, &app),
             app,
             window,
             events: VecDeque::new(),
-            drops: Drops::default(),
+            opening: Some((load, options.exec.clone())),
             last_frame: Instant::now(),
             is_covered: false,
             dress: Default::default(),
-        })
+        };
+        viewer.enter_first_scene()?;
+        viewer.window.set_visible(true);
+        Ok(viewer)
+    }
+
+    /// Does nothing until it has loaded.
+    fn enter_first_scene(&mut self) -> anyhow::Result<()> {
+        if let Some((load, lines)) = self.opening.take_if(|(load, _)| load.is_finished()) {
+            self.app.open(&self.app.source.clone(), load.wait()?)?;
+            for line in &lines {
+                self.app.execute(line).iter().for_each(Answer::log);
+            }
+        }
+        Ok(())
     }
 
     fn receive(&mut self, event: WindowEvent) {
@@ -173,7 +188,7 @@ impl Viewer {
     fn next_frame(&self) -> Instant {
         self.last_frame
             + match self.app.settings.max_fps {
-                _ if self.is_hidden() => HIDDEN_INTERVAL,
+                _ if self.is_hidden() || self.opening.is_some() => IDLE_INTERVAL,
                 0 => Duration::ZERO,
                 limit => Duration::from_secs(1) / limit,
             }
@@ -182,14 +197,20 @@ impl Viewer {
     fn frame(&mut self) -> anyhow::Result<()> {
         let now = Instant::now();
         let seconds = (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f32();
-        self.take_input();
-        self.drops.land(&mut self.app);
+        self.enter_first_scene()?;
+        // Input waits for the scene that it is meant for.
+        if self.opening.is_none() {
+            self.take_input();
+            self.app.land_load();
+        }
         if self.is_hidden() {
             self.app.advance(seconds);
             return Ok(());
         }
         self.app.size = self.window.inner_size().into();
-        let overlay = self.interface.run(&self.window, &mut self.app, self.drops.loading())?;
+        let first = self.opening.as_ref().map(|_| self.app.source.as_path());
+        let loading = first.or(self.app.loads.next()).map(Path::to_owned);
+        let overlay = self.interface.run(&self.window, &mut self.app, loading.as_deref())?;
         self.app.advance(seconds);
         self.dress_window();
         Ok(self.app.present(&overlay)?)
@@ -208,7 +229,7 @@ impl Viewer {
                 self.interface.receive(&self.window, &event);
             }
             if let WindowEvent::DroppedFile(path) = event {
-                self.drops.start(path, &self.app);
+                self.app.load_dropped(path);
             }
             if route.ends_frame {
                 break;
@@ -217,8 +238,12 @@ impl Viewer {
     }
 
     fn dress_window(&mut self) {
-        let dress =
-            (format!("{} - Crumple", self.app.stage.scene().name), self.app.settings.fullscreen);
+        let name = &self.app.stage.scene().name;
+        let title = match self.opening {
+            Some(_) => format!("Loading {name}"),
+            None => format!("{name} - Crumple"),
+        };
+        let dress = (title, self.app.settings.fullscreen);
         if dress.0 != self.dress.0 {
             self.window.set_title(&dress.0);
         }
