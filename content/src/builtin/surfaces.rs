@@ -39,6 +39,8 @@ const RECIPES: [Recipe; 5] = [
     Recipe { name: "tiles", texels: 256, metres: 1.6, texel: tiles },
 ];
 
+type Images = [(TextureSlot, Arc<Image>); 3];
+
 impl Surface {
     /// The width of one repeat, in metres.
     pub(super) fn metres(self) -> f32 {
@@ -51,8 +53,8 @@ impl Surface {
     }
 
     /// Its images, which are painted once.
-    pub(super) fn maps(self) -> [(TextureSlot, Arc<Image>); 3] {
-        static MAPS: [OnceLock<[(TextureSlot, Arc<Image>); 3]>; 5] = [const { OnceLock::new() }; 5];
+    pub(super) fn maps(self) -> Images {
+        static MAPS: [OnceLock<Images>; 5] = [const { OnceLock::new() }; 5];
         let paint = || {
             let recipe = &RECIPES[self as usize];
             let maps = bake(recipe.texels, recipe.metres, recipe.texel);

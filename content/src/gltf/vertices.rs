@@ -112,13 +112,13 @@ fn plain_triangles(source: &Source, primitive: &Primitive) -> Result<(usize, Vec
         Some(accessor) => source.indices(accessor)?,
         None => (0..count as u32).collect(),
     };
-    let runs = corners.windows(3).enumerate();
+    let runs = corners.windows(3);
     let triangles = match primitive.mode {
         // Every other triangle of a strip is turned over, to keep the winding.
         Some(TRIANGLE_STRIP) => {
-            runs.flat_map(|(n, run)| [run[0], run[1 + n % 2], run[2 - n % 2]]).collect()
+            runs.enumerate().flat_map(|(n, run)| [run[0], run[1 + n % 2], run[2 - n % 2]]).collect()
         }
-        Some(TRIANGLE_FAN) => runs.flat_map(|(_, run)| [run[1], run[2], corners[0]]).collect(),
+        Some(TRIANGLE_FAN) => runs.flat_map(|run| [run[1], run[2], corners[0]]).collect(),
         _ => {
             corners.truncate(corners.len() / 3 * 3);
             corners

@@ -66,7 +66,8 @@ mod tests {
                 assert!([a - b, b - c, c - a].iter().all(|edge| edge.norm() <= 0.1));
             }
             let mut points = mesh.positions;
-            points.retain(|&point| Vector3::from(point).cross(&seam[1].into()).norm() < 1e-5);
+            points
+                .retain(|&point| Vector3::from(point).cross(&Vector3::from(seam[1])).norm() < 1e-5);
             points.sort_by(|a, b| a[1].total_cmp(&b[1]));
             points
         };

@@ -13,7 +13,7 @@ use crate::app::App;
 #[derive(Default)]
 pub struct Route {
     pub reaches_interface: bool,
-    pub toggles_console: bool,
+
     /// Whether the interface must see this event's effect before it gets the next.
     pub ends_frame: bool,
 }
@@ -22,7 +22,7 @@ pub struct Route {
 pub fn route(event: &WindowEvent, app: &mut App, is_typing: bool) -> Route {
     let WindowEvent::KeyboardInput { event: key, is_synthetic, .. } = event else {
         let ends_frame = matches!(event, WindowEvent::MouseInput { .. });
-        return Route { reaches_interface: true, ends_frame, ..Route::default() };
+        return Route { reaches_interface: true, ends_frame };
     };
     let PhysicalKey::Code(code) = key.physical_key else {
         return Route { reaches_interface: is_typing, ..Route::default() };
@@ -37,18 +37,14 @@ pub fn route(event: &WindowEvent, app: &mut App, is_typing: bool) -> Route {
         return Route::default();
     }
     let is_typing = is_typing || app.controls.console_is_open;
-    if code == KeyCode::Backquote && !(is_typing && types_tilde(key)) {
+    if is_console_key(event) && !(is_typing && types_tilde(key)) {
         app.controls.console_is_open ^= !key.repeat;
-        return Route { toggles_console: true, ends_frame: true, ..Route::default() };
+        return Route { ends_frame: true, ..Route::default() };
     }
     if is_typing && !is_function_key(&name) {
         let is_letter =
             key.text_with_all_modifiers().is_some_and(|it| !it.contains(char::is_control));
-        return Route {
-            reaches_interface: true,
-            ends_frame: !is_letter && !is_shift(code),
-            ..Route::default()
-        };
+        return Route { reaches_interface: true, ends_frame: !is_letter && !is_shift(code) };
     }
     let answers = app.key_event(&name, true);
     answers.iter().for_each(Answer::log);
@@ -56,8 +52,11 @@ pub fn route(event: &WindowEvent, app: &mut App, is_typing: bool) -> Route {
     Route {
         reaches_interface: !is_bound && code != KeyCode::Tab,
         ends_frame: app.controls.console_is_open,
-        ..Route::default()
     }
+}
+
+pub fn is_console_key(event: &WindowEvent) -> bool {
+    matches!(event, WindowEvent::KeyboardInput { event, .. } if event.physical_key == KeyCode::Backquote)
 }
 
 pub fn is_repeat(event: &WindowEvent) -> bool {

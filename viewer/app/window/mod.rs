@@ -170,6 +170,10 @@ impl Viewer {
     }
 
     fn receive(&mut self, event: WindowEvent) {
+        if keys::is_console_key(&event) {
+            // On many layouts this is a dead key, which would put an accent on the next letter.
+            self.window.reset_dead_keys();
+        }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.app.quit = true,
             WindowEvent::Occluded(is_covered) => self.is_covered = is_covered,
@@ -221,10 +225,6 @@ impl Viewer {
     fn take_input(&mut self) {
         while let Some(event) = self.events.pop_front() {
             let route = keys::route(&event, &mut self.app, self.interface.is_typing());
-            if route.toggles_console {
-                // On many layouts this is a dead key, which would put an accent on the next letter.
-                self.window.reset_dead_keys();
-            }
             if route.reaches_interface {
                 self.interface.receive(&self.window, &event);
             }
