@@ -23,5 +23,5 @@ pub use frame::{
     OverlayVertex,
 };
 pub use renderer::{Options, Renderer};
-pub use settings::{Limited, RenderSettings, ShadowFilter, Vsync};
+pub use settings::{Limited, Rasterizer, RenderSettings, ShadowFilter, Vsync};
 pub use stats::{PassTime, Stats};

@@ -42,11 +42,29 @@ setting_enum! {
     }
 }
 
+setting_enum! {
+    /// What turns triangles into pixels.
+    pub enum Rasterizer {
+        /// Compute on the GPUs where that is known to be faster, and else Hardware.
+        Auto,
+        /// The GPU's graphics pipeline.
+        Hardware,
+        /// Compute shaders.
+        Compute,
+    }
+}
+
+/// Parts of the names of GPUs on which only a few cores can do graphics.
+const BUILT_FOR_COMPUTE: [&str; 2] = ["H100", "H200"];
+
 settings! {
     /// Everything that trades picture for speed. The look itself is tuned in the shaders.
     pub struct RenderSettings {
         /// Samples per pixel, which smooth the edges of geometry.
         "r.MSAA" => msaa: u32 = 4, one_of(&[1, 2, 4, 8]), saved();
+        /// What turns triangles into pixels. The picture is the same; which is faster depends on
+        /// the GPU.
+        "r.Rasterizer" => rasterizer: Rasterizer = Rasterizer::Auto, saved();
         /// The size at which the world is drawn, before it is stretched to the output.
         "r.ScreenPercentage" => screen_percentage: f32 = 100.0, range(10.0, 200.0), unit("%"), saved();
         /// How far a level of detail may stray from the full mesh, in pixels of the picture or
@@ -121,8 +139,17 @@ impl RenderSettings {
         let cascades = self.shadow_cascades.min(crate::shared::MAX_CASCADES);
         let presents = Swapchain::supports(device, self.vsync.present_mode());
         let vsync = if presents { self.vsync } else { Vsync::On };
+        let msaa = msaa.unwrap_or(1);
+        let can_compute = device.can_rasterize_in_compute(msaa);
+        if self.rasterizer == Rasterizer::Auto {
+            let gains = BUILT_FOR_COMPUTE.iter().any(|part| device.info().name.contains(part));
+            self.rasterizer =
+                if can_compute && gains { Rasterizer::Compute } else { Rasterizer::Hardware };
+        }
+        let rasterizer = if can_compute { self.rasterizer } else { Rasterizer::Hardware };
         let limited = [
-            limit("r.MSAA", &mut self.msaa, msaa.unwrap_or(1)),
+            limit("r.Rasterizer", &mut self.rasterizer, rasterizer),
+            limit("r.MSAA", &mut self.msaa, msaa),
             limit("r.MaxAnisotropy", &mut self.anisotropy, anisotropy),
             limit("r.Shadow.MapSize", &mut self.shadow_map_size, map_size),
             limit("r.Shadow.Cascades", &mut self.shadow_cascades, cascades),

@@ -46,7 +46,7 @@ pub struct DeviceInfo {
     pub reason: String,
 }
 
-/// The features that the renderer needs, as one chain that is both queried and enabled.
+/// The features that the renderer uses, as one chain that is both queried and enabled.
 #[derive(Default)]
 pub struct Features {
     pub core: vk::PhysicalDeviceFeatures,
@@ -55,10 +55,33 @@ pub struct Features {
 }
 
 impl Features {
-    pub fn baseline() -> Self {
+    /// Those to turn on.
+    pub fn used_on(adapter: &Adapter) -> Self {
         let mut features = Self::default();
         features.required().into_iter().for_each(|(_, flag)| *flag = vk::TRUE);
+        for flag in features.for_compute_rasterizer() {
+            *flag = adapter.can_rasterize_in_compute.into();
+        }
         features
+    }
+
+    fn of(instance: &Instance, device: vk::PhysicalDevice) -> Self {
+        let mut has = Self::default();
+        let mut chain =
+            vk::PhysicalDeviceFeatures2::default().push_next(&mut has.v12).push_next(&mut has.v13);
+        // SAFETY: the device has Vulkan 1.3, so it knows these structures.
+        unsafe { instance.raw.get_physical_device_features2(device, &mut chain) };
+        has.core = chain.features;
+        has
+    }
+
+    fn for_compute_rasterizer(&mut self) -> [&mut vk::Bool32; 4] {
+        [
+            &mut self.core.sample_rate_shading,
+            &mut self.core.shader_int64,
+            &mut self.core.shader_storage_image_multisample,
+            &mut self.v12.shader_buffer_int64_atomics,
+        ]
     }
 
     fn required(&mut self) -> [(&'static str, &mut vk::Bool32); 11] {
@@ -85,6 +108,7 @@ pub struct Adapter {
     pub properties: vk::PhysicalDeviceProperties,
     pub queue_family: u32,
     pub timestamp_bits: u32,
+    pub can_rasterize_in_compute: bool,
     /// What it lacks of the baseline.
     lacks: Vec<&'static str>,
 }
@@ -108,9 +132,14 @@ impl Adapter {
             )
         };
         let mut info = describe(&properties, &memory);
-        let mut lacks = vec!["Vulkan 1.3"];
+        let (mut lacks, mut can_rasterize_in_compute) = (vec!["Vulkan 1.3"], false);
         if properties.api_version >= vk::API_VERSION_1_3 {
-            lacks = missing_features(instance, raw);
+            let mut has = Features::of(instance, raw);
+            let missing = has.required().into_iter().filter(|(_, flag)| **flag == vk::FALSE);
+            lacks = missing.map(|(name, _)| name).collect();
+            can_rasterize_in_compute = has_quads_in_compute(instance, raw)
+                && properties.limits.standard_sample_locations == vk::TRUE
+                && has.for_compute_rasterizer().iter().all(|flag| **flag == vk::TRUE);
             info.driver = driver_text(instance, raw);
         }
         let queue = find_queue(instance, raw);
@@ -121,7 +150,15 @@ impl Adapter {
             });
         }
         let (queue_family, timestamp_bits) = queue.unwrap_or_default();
-        Self { raw, info, properties, queue_family, timestamp_bits, lacks }
+        Self {
+            raw,
+            info,
+            properties,
+            queue_family,
+            timestamp_bits,
+            can_rasterize_in_compute,
+            lacks,
+        }
     }
 
     fn summary(&self, index: usize) -> String {
@@ -207,15 +244,13 @@ fn driver_text(instance: &Instance, device: vk::PhysicalDevice) -> String {
     text(driver.driver_info_as_c_str())
 }
 
-fn missing_features(instance: &Instance, device: vk::PhysicalDevice) -> Vec<&'static str> {
-    let mut has = Features::default();
-    let mut chain =
-        vk::PhysicalDeviceFeatures2::default().push_next(&mut has.v12).push_next(&mut has.v13);
-    // SAFETY: the device has Vulkan 1.3, so it knows these structures.
-    unsafe { instance.raw.get_physical_device_features2(device, &mut chain) };
-    has.core = chain.features;
-    let missing = has.required().into_iter().filter(|(_, flag)| **flag == vk::FALSE);
-    missing.map(|(name, _)| name).collect()
+fn has_quads_in_compute(instance: &Instance, device: vk::PhysicalDevice) -> bool {
+    let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
+    let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups);
+    // SAFETY: the device has Vulkan 1.3, so it knows this structure.
+    unsafe { instance.raw.get_physical_device_properties2(device, &mut chain) };
+    let needed = vk::SubgroupFeatureFlags::QUAD | vk::SubgroupFeatureFlags::BALLOT;
+    subgroups.supported_operations.contains(needed) && (4..=64).contains(&subgroups.subgroup_size)
 }
 
 /// A family that does everything, and how many bits its timestamps have.

@@ -68,6 +68,11 @@ impl Device {
         &self.adapter.properties.limits
     }
 
+    pub fn can_rasterize_in_compute(&self, samples: u32) -> bool {
+        self.adapter.can_rasterize_in_compute
+            && self.limits().storage_image_sample_counts.as_raw() & samples != 0
+    }
+
     pub fn check_image_size(&self, name: &str, size @ [width, height]: [u32; 2]) -> Result<()> {
         let most = self.limits().max_image_dimension2_d;
         if size.iter().all(|side| (1..=most).contains(side)) {
@@ -135,7 +140,7 @@ fn create(instance: &Instance, adapter: &Adapter) -> Result<ash::Device> {
         .queue_priorities(&[1.0])];
     let extensions =
         Vec::from_iter(instance.surface.as_ref().map(|_| khr::swapchain::NAME.as_ptr()));
-    let mut features = Features::baseline();
+    let mut features = Features::used_on(adapter);
     let info = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)
         .enabled_extension_names(&extensions)

@@ -40,12 +40,16 @@ pub enum Depth {
     Ignore,
     Test,
     Write,
+    /// Writes, whatever is there.
+    Replace,
     /// Writes, pushed back by its slope, and flattens what is nearer than the near plane.
     Shadow,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Blend {
+    /// Writes no colour.
+    Keep,
     Replace,
     Premultiplied,
     /// Adds the first output to what is behind, multiplied by the second output.
@@ -104,13 +108,17 @@ impl RasterState {
     fn depth_stencil(&self) -> vk::PipelineDepthStencilStateCreateInfo<'static> {
         vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(self.depth != Depth::Ignore)
-            .depth_write_enable(matches!(self.depth, Depth::Write | Depth::Shadow))
-            .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL)
+            .depth_write_enable(matches!(self.depth, Depth::Write | Depth::Replace | Depth::Shadow))
+            .depth_compare_op(match self.depth {
+                Depth::Replace => vk::CompareOp::ALWAYS,
+                _ => vk::CompareOp::GREATER_OR_EQUAL,
+            })
     }
 
     fn color_blend(&self) -> vk::PipelineColorBlendAttachmentState {
         use vk::BlendFactor as Factor;
         let (color, alpha) = match self.blend {
+            Blend::Keep => return vk::PipelineColorBlendAttachmentState::default(),
             Blend::Replace => (Factor::ZERO, Factor::ZERO),
             Blend::Premultiplied => (Factor::ONE_MINUS_SRC_ALPHA, Factor::ONE_MINUS_SRC_ALPHA),
             Blend::Transmit => (Factor::SRC1_COLOR, Factor::SRC1_ALPHA),

@@ -48,6 +48,12 @@ impl Bindings {
         Self { params: bytemuck::bytes_of(params).to_vec(), ..self }
     }
 
+    /// With all of `other`'s resources too.
+    pub fn and(mut self, other: Self) -> Self {
+        self.descriptors.extend(other.descriptors);
+        self
+    }
+
     fn with(mut self, name: &'static str, descriptor: Descriptor) -> Self {
         self.descriptors.push((name, descriptor));
         self

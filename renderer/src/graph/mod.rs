@@ -14,7 +14,7 @@ use std::sync::Arc;
 use bytemuck::Pod;
 
 pub use self::bindings::Bindings;
-pub use self::pass::{Draw, Raster};
+pub use self::pass::{Dispatch, Draw, Raster};
 use self::pass::{Pass, Work};
 use self::staging::Staging;
 use self::transients::Transients;
@@ -132,7 +132,21 @@ impl Graph {
         bindings: Bindings,
         threads: [u32; 3],
     ) {
-        self.add(name, Work::Compute { program, bindings, threads });
+        let dispatch = Dispatch { program, bindings: Bindings::default(), threads };
+        self.compute_each(name, bindings, vec![dispatch]);
+    }
+
+    /// Runs dispatches with no barriers between them, so none may depend on another.
+    pub fn compute_each(
+        &mut self,
+        name: &'static str,
+        bindings: Bindings,
+        mut dispatches: Vec<Dispatch>,
+    ) {
+        dispatches.retain(|dispatch| !dispatch.threads.contains(&0));
+        if !dispatches.is_empty() {
+            self.add(name, Work::Compute { bindings, dispatches });
+        }
     }
 
     pub fn raster(&mut self, name: &'static str, raster: Raster) {

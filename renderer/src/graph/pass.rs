@@ -34,14 +34,21 @@ pub(super) enum Work {
     },
     Clear(Arc<Image>),
     MakeMips(Arc<Image>),
+    /// Dispatches that may overlap, and what is offered to them all.
     Compute {
-        program: Program,
         bindings: Bindings,
-        threads: [u32; 3],
+        dispatches: Vec<Dispatch>,
     },
     Raster(Raster),
     /// Makes a resource ready for a use outside the graph.
     HandOver(Resource, Access),
+}
+
+pub struct Dispatch {
+    pub program: Program,
+    pub bindings: Bindings,
+    /// It runs at least this many.
+    pub threads: [u32; 3],
 }
 
 /// Draws to attachments.
@@ -133,8 +140,13 @@ impl Work {
             Self::Clear(image) => vec![(image.into(), Access::COPY_TO_IMAGE)],
             // It needs a barrier between levels, and places them all itself.
             Self::MakeMips(_) => Vec::new(),
-            Self::Compute { bindings, .. } => {
-                bindings.values().map(|bound| bound.usage(Stages::COMPUTE_SHADER)).collect()
+            Self::Compute { bindings, dispatches } => {
+                let own = dispatches.iter().flat_map(|dispatch| dispatch.bindings.values());
+                bindings
+                    .values()
+                    .chain(own)
+                    .map(|bound| bound.usage(Stages::COMPUTE_SHADER))
+                    .collect()
             }
             Self::Raster(raster) => raster.uses(),
             Self::HandOver(resource, access) => vec![(resource.clone(), *access)],

@@ -52,9 +52,12 @@ fn layout(bindings: &Bindings, pipelines: &mut Pipelines) -> Result<Arc<SetLayou
 
 fn add_keys(work: &Work, pipelines: &mut Pipelines, keys: &mut Vec<PipelineKey>) -> Result<()> {
     match work {
-        Work::Compute { program, bindings, .. } => {
-            let sets = vec![layout(bindings, pipelines)?];
-            keys.push(PipelineKey { program: *program, sets, raster: None });
+        Work::Compute { bindings, dispatches } => {
+            let shared = layout(bindings, pipelines)?;
+            for dispatch in dispatches {
+                let sets = vec![shared.clone(), layout(&dispatch.bindings, pipelines)?];
+                keys.push(PipelineKey { program: dispatch.program, sets, raster: None });
+            }
         }
         Work::Raster(raster) => {
             let shared = layout(&raster.bindings, pipelines)?;
@@ -82,10 +85,15 @@ fn record_pass(pass: &Pass, pipelines: &mut Resolved, commands: &mut Commands) -
         Work::Stretch { from, to } => commands.stretch(from, to),
         Work::Clear(image) => commands.clear(image),
         Work::MakeMips(image) => commands.make_mips(image),
-        Work::Compute { bindings, threads, .. } => {
-            commands.bind_pipeline(pipelines.next().expect("each dispatch has a pipeline"));
-            bind(0, bindings, commands)?;
-            commands.dispatch(*threads);
+        Work::Compute { bindings, dispatches } => {
+            for (index, (dispatch, pipeline)) in dispatches.iter().zip(pipelines).enumerate() {
+                commands.bind_pipeline(pipeline);
+                if index == 0 {
+                    bind(0, bindings, commands)?;
+                }
+                bind(1, &dispatch.bindings, commands)?;
+                commands.dispatch(dispatch.threads);
+            }
         }
         Work::Raster(raster) => {
             let (color, depth) = (raster.color.as_ref(), raster.depth.as_ref());

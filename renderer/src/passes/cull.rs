@@ -18,7 +18,37 @@ type Command = [u32; 5];
 /// Work groups in a row of the dispatch. Vulkan promises only 65,535 along an axis.
 const RUNS_PER_ROW: u32 = 32_768;
 
-/// What a view draws. Views share these buffers, so one is drawn before the next is culled.
+/// What a view keeps of each run. Views share these buffers, so one is drawn before the next is
+/// culled.
+pub struct Selection {
+    pub placements: Slice,
+    run_commands: Slice,
+    run_lods: Slice,
+}
+
+impl Selection {
+    pub fn bind(&self, bindings: Bindings) -> Bindings {
+        bindings.read("run_commands", &self.run_commands).read("run_lods", &self.run_lods)
+    }
+
+    /// Closes the gaps between each batch's commands.
+    pub fn compact(&self, graph: &mut Graph, plan: &Plan) -> Result<Visible> {
+        let run_count = plan.run_count();
+        let visible = Visible {
+            placements: self.placements.clone(),
+            commands: graph.buffer::<Command>("draw commands", run_count * MAX_LODS)?,
+            counts: graph.buffer::<u32>("draw counts", run_count)?,
+        };
+        let bindings = self
+            .bind(runs(plan))
+            .write("commands", &visible.commands)
+            .write("counts", &visible.counts);
+        graph.compute("cull", Program::new(&["cull/compact.comp"]), bindings, [run_count, 1, 1]);
+        Ok(visible)
+    }
+}
+
+/// A selection as the hardware's indirect draws.
 pub struct Visible {
     pub placements: Slice,
     commands: Slice,
@@ -60,37 +90,32 @@ pub fn camera_view(context: &Context) -> CullView {
     }
 }
 
-pub fn cull(graph: &mut Graph, context: &Context, plan: &Plan, view: CullView) -> Result<Visible> {
+pub fn select(
+    graph: &mut Graph,
+    context: &Context,
+    plan: &Plan,
+    view: CullView,
+) -> Result<Selection> {
     let run_count = plan.run_count();
-    let visible = Visible {
+    let selection = Selection {
         placements: graph.buffer::<Placement>("placements", plan.placements)?,
-        commands: graph.buffer::<Command>("draw commands", run_count * MAX_LODS)?,
-        counts: graph.buffer::<u32>("draw counts", run_count)?,
+        run_commands: graph.buffer::<Command>("commands by run", run_count * MAX_LODS)?,
+        run_lods: graph.buffer::<u32>("levels by run", run_count)?,
     };
-    if run_count == 0 {
-        return Ok(visible);
-    }
-    let run_commands = graph.buffer::<Command>("commands by run", run_count * MAX_LODS)?;
-    let run_lods = graph.buffer::<u32>("levels by run", run_count)?;
-    let common = Bindings::default().read("runs", &plan.runs).params(&CullParams { run_count });
-
-    let select = (common.clone())
+    let bindings = runs(plan)
         .uniform("view", &graph.stage(&[view])?)
         .read("instances", &context.instances.buffer)
         .read("pieces", &context.store.pieces.whole())
         .read("lods", &context.store.lods.whole())
-        .write("placements", &visible.placements)
-        .write("run_commands", &run_commands)
-        .write("run_lods", &run_lods);
-    let threads = [run_count.min(RUNS_PER_ROW) * RUN_LENGTH, run_count.div_ceil(RUNS_PER_ROW), 1];
-    graph.compute("cull", Program::new(&["cull/select.comp"]), select, threads);
-
-    let compact = common
-        .read("run_commands", &run_commands)
-        .read("run_lods", &run_lods)
-        .write("commands", &visible.commands)
-        .write("counts", &visible.counts)
+        .write("placements", &selection.placements)
+        .write("run_commands", &selection.run_commands)
+        .write("run_lods", &selection.run_lods)
         .write("triangles", &context.triangles);
-    graph.compute("cull", Program::new(&["cull/compact.comp"]), compact, [run_count, 1, 1]);
-    Ok(visible)
+    let threads = [run_count.min(RUNS_PER_ROW) * RUN_LENGTH, run_count.div_ceil(RUNS_PER_ROW), 1];
+    graph.compute("cull", Program::new(&["cull/select.comp"]), bindings, threads);
+    Ok(selection)
+}
+
+fn runs(plan: &Plan) -> Bindings {
+    Bindings::default().read("runs", &plan.runs).params(&CullParams { run_count: plan.run_count() })
 }

@@ -12,8 +12,9 @@ use crate::error::Result;
 use crate::graph::{Bindings, Draw, Graph};
 use crate::pipelines::Program;
 use crate::scene::Batch;
-use crate::shared::Placement;
+use crate::shared::{Placement, feature};
 
+const STREAMS: &[VertexStream] = &[PLACEMENTS, POSITIONS, ATTRIBUTES];
 const PLACEMENTS: VertexStream = VertexStream {
     stride: size_of::<Placement>(),
     rate: VertexInputRate::INSTANCE,
@@ -41,8 +42,7 @@ const ATTRIBUTES: VertexStream = VertexStream {
     ],
 };
 
-/// Draws a batch with `program`, which gains the features of its material and damage. A batch
-/// with no material reads positions alone.
+/// Draws a batch with `program`, which gains the features of its material and damage.
 pub fn draw(
     graph: &mut Graph,
     context: &Context,
@@ -51,21 +51,46 @@ pub fn draw(
     program: Program,
     state: RasterState,
 ) -> Result<Draw> {
+    let draw = outline(context, visible, batch, program, state);
+    let (program, bindings) = dress(graph, context, batch, program)?;
+    Ok(Draw { program, bindings, ..draw })
+}
+
+/// Draws a batch's shape, with nothing of its material. A batch that has none reads positions
+/// alone.
+pub fn outline(
+    context: &Context,
+    visible: &Visible,
+    batch: &Batch,
+    program: Program,
+    state: RasterState,
+) -> Draw {
     let store = context.store;
-    let mut draw = Draw {
-        program: program.with_features(program.features | batch.look.damage),
-        state: RasterState { streams: &[PLACEMENTS, POSITIONS], faces: batch.look.faces, ..state },
+    let count = if batch.look.material.is_some() { 3 } else { 2 };
+    let streams = [visible.placements.clone(), store.positions.whole(), store.attributes.whole()];
+    let bends = batch.look.damage & feature::MOVES_VERTICES;
+    Draw {
+        program: program.with_features(program.features | bends),
+        state: RasterState { streams: &STREAMS[..count], faces: batch.look.faces, ..state },
         bindings: Bindings::default(),
-        streams: vec![visible.placements.clone(), store.positions.whole()],
+        streams: streams[..count].to_vec(),
         scissor: None,
         call: visible.call(batch, store.indices.whole()),
-    };
-    if let Some((model, index)) = batch.look.material {
-        let materials = store.materials(model);
-        draw.program.features |= materials.features(index);
-        draw.state.streams = &[PLACEMENTS, POSITIONS, ATTRIBUTES];
-        draw.bindings = materials.bind(graph, index, context.settings.anisotropy)?;
-        draw.streams.push(store.attributes.whole());
     }
-    Ok(draw)
+}
+
+/// The variant of `program` for a batch's material and damage, and what it reads of the material.
+pub fn dress(
+    graph: &mut Graph,
+    context: &Context,
+    batch: &Batch,
+    program: Program,
+) -> Result<(Program, Bindings)> {
+    let (mut features, mut bindings) = (program.features | batch.look.damage, Bindings::default());
+    if let Some((model, index)) = batch.look.material {
+        let materials = context.store.materials(model);
+        features |= materials.features(index);
+        bindings = materials.bind(graph, index, context.settings.anisotropy)?;
+    }
+    Ok((program.with_features(features), bindings))
 }

@@ -9,6 +9,7 @@ mod noise;
 mod occlusion;
 mod overlay;
 pub mod present;
+mod rasterizer;
 mod resolve;
 mod shadows;
 mod sky;
@@ -25,7 +26,7 @@ use crate::frame::Frame;
 use crate::graph::{Bindings, Graph};
 use crate::pipelines::Program;
 use crate::scene::{Atlas, Instances, Plans, SeeThrough, Store};
-use crate::settings::RenderSettings;
+use crate::settings::{Rasterizer, RenderSettings};
 use crate::shared::{Features, feature};
 use crate::view::View;
 
@@ -37,6 +38,9 @@ struct Context<'a> {
     uniforms: Slice,
     /// The features that follow from the settings and the sky.
     features: Features,
+    uses_compute_rasterizer: bool,
+    /// The colour behind everything, where the sky is not an image.
+    background: [f32; 3],
     store: &'a Store,
     atlas: &'a Atlas,
     instances: &'a Instances,
@@ -116,10 +120,17 @@ impl Passes {
             None => self.plans.insert(Plans::new(graph, store, groups, all_cast)?),
         };
         let see_through = SeeThrough::sort(graph, store, plans, &instances, &view)?;
+        let uniforms = uniforms::frame(frame, settings, &view);
+        let largest_buffer =
+            rasterizer::largest_buffer(view.size, settings.msaa, settings.shadow_map_size)
+                .max(store.largest_buffer());
         let context = &Context {
             settings,
             view,
-            uniforms: graph.stage(&[uniforms::frame(frame, settings, &view)])?,
+            uniforms: graph.stage(&[uniforms])?,
+            uses_compute_rasterizer: settings.rasterizer == Rasterizer::Compute
+                && largest_buffer <= graph.device().limits().max_storage_buffer_range.into(),
+            background: uniforms.background,
             features: uniforms::features(frame, settings),
             store,
             atlas: &self.atlas,
@@ -135,7 +146,7 @@ impl Passes {
         let shadows = shadows::render(graph, context, &plans.shadow, &frame.sun)?;
 
         let forward = Forward::new(graph, context, Lighting { noise, sky, shadows })?;
-        forward.opaque(graph, &plans.opaque, frame.sky)?;
+        forward.opaque(graph, &plans.opaque)?;
         let needs_depth = context.has(feature::AMBIENT_OCCLUSION) || see_through.has_water;
         let depth = resolve::depth(graph, context, &forward.depth, needs_depth)?;
         let occlusion = occlusion::render(graph, context, &depth)?;

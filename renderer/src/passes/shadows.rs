@@ -7,12 +7,15 @@ use crumple_content::Sun;
 use nalgebra::Matrix4;
 
 use super::cascades::{self, Cascade};
+use super::rasterizer::{Coverage, Target};
 use super::{Context, cull, meshes};
-use crate::backend::{Attachment, Depth, Image, ImageDesc, RasterState, Sampler, Shape, Slice};
+use crate::backend::{
+    Attachment, Depth, Image, ImageDesc, RasterState, Rect, Sampler, Shape, Slice,
+};
 use crate::error::Result;
 use crate::graph::{Bindings, Graph, Raster};
 use crate::pipelines::Program;
-use crate::scene::Plan;
+use crate::scene::{Batch, Plan};
 use crate::shared::{self, CullView, ShadowParams, feature, rows};
 
 /// Metres above the lowest point in the world within which a piece can shade nothing that shows.
@@ -35,7 +38,13 @@ impl Shadows {
 pub fn render(graph: &mut Graph, context: &Context, plan: &Plan, sun: &Sun) -> Result<Shadows> {
     let (size, count) = (context.settings.shadow_map_size, context.settings.shadow_cascades);
     // Depth is linear across a cascade, so 16 bits are 32 steps to a texel.
-    let desc = ImageDesc::target(vk::Format::D16_UNORM, [size; 2], 1);
+    // Atomics have no fewer than 32.
+    let format = if context.uses_compute_rasterizer {
+        vk::Format::D32_SFLOAT
+    } else {
+        vk::Format::D16_UNORM
+    };
+    let desc = ImageDesc::target(format, [size; 2], 1);
     let desc = desc.with_shape(Shape::Layers(count.max(1)));
     if !context.has(feature::SHADOWS) {
         let cascades = graph.stage(&[shared::Cascades::default()])?;
@@ -46,28 +55,56 @@ pub fn render(graph: &mut Graph, context: &Context, plan: &Plan, sun: &Sun) -> R
     let cascades = cascades::fit(&context.view, &rotation, context.settings);
     let light_from_world = rotation.to_homogeneous();
     for (layer, cascade) in (0..).zip(&cascades) {
-        let visible =
-            cull::cull(graph, context, plan, casters(context, cascade, &light_from_world, sun))?;
-        let draws = plan.batches.iter().map(|batch| {
-            let program = match batch.look.material {
-                Some(_) => Program::new(&["shadow/caster.vert", "shadow/cut_out.frag"]),
-                None => Program::new(&["shadow/caster.vert"]),
-            };
-            let program = program.define_if(batch.look.material.is_some(), "CUT_OUT");
-            let state = RasterState { depth: Depth::Shadow, ..RasterState::PLAIN };
-            meshes::draw(graph, context, &visible, batch, program, state)
-        });
-        let clip_from_world = (cascade.clip_from_light() * light_from_world).into();
-        let raster = Raster {
-            color: None,
-            depth: Some(Attachment { layer, ..Attachment::clear(&map, [0.0; 4]) }),
-            area: Some(cascade.area(size)),
-            bindings: context.mesh_bindings().params(&ShadowParams { clip_from_world }),
-            draws: draws.collect::<Result<_>>()?,
-        };
-        graph.raster("shadows", raster);
+        let view = casters(context, cascade, &light_from_world, sun);
+        let clip_from_world = cascade.clip_from_light() * light_from_world;
+        let target = Attachment { layer, ..Attachment::clear(&map, [0.0; 4]) };
+        draw(graph, context, plan, view, clip_from_world, target, cascade.area(size))?;
     }
     Ok(Shadows { map, cascades: graph.stage(&[uniforms(&cascades, &light_from_world, size)])? })
+}
+
+fn draw(
+    graph: &mut Graph,
+    context: &Context,
+    plan: &Plan,
+    view: CullView,
+    clip_from_world: Matrix4<f32>,
+    mut target: Attachment,
+    area: Rect,
+) -> Result<()> {
+    let selection = cull::select(graph, context, plan, view)?;
+    let is_cut_out = |batch: &Batch| batch.look.material.is_some();
+    let (computed, drawn): (Vec<_>, Vec<_>) = (plan.batches.iter().enumerate())
+        .partition(|(_, batch)| context.uses_compute_rasterizer && !is_cut_out(batch));
+    if context.uses_compute_rasterizer {
+        let cascade = Target::ShadowMap { clip_from_world, area };
+        let coverage = Coverage::of(graph, context, (plan, &selection), &computed, cascade)?;
+        coverage.copy_to(graph, &target.image, target.layer);
+        target.clear = None;
+        if drawn.is_empty() {
+            return Ok(());
+        }
+    }
+    let visible = selection.compact(graph, plan)?;
+    let draws = drawn.into_iter().map(|(_, batch)| {
+        let program = match is_cut_out(batch) {
+            true => Program::new(&["shadow/caster.vert", "shadow/cut_out.frag"]),
+            false => Program::new(&["shadow/caster.vert"]),
+        };
+        let program = program.define_if(is_cut_out(batch), "CUT_OUT");
+        let state = RasterState { depth: Depth::Shadow, ..RasterState::PLAIN };
+        meshes::draw(graph, context, &visible, batch, program, state)
+    });
+    let params = ShadowParams { clip_from_world: clip_from_world.into() };
+    let raster = Raster {
+        color: None,
+        depth: Some(target),
+        area: Some(area),
+        bindings: context.mesh_bindings().params(&params),
+        draws: draws.collect::<Result<_>>()?,
+    };
+    graph.raster("shadows", raster);
+    Ok(())
 }
 
 fn casters(

@@ -37,7 +37,7 @@ pub fn frame(frame: &Frame, settings: &RenderSettings, view: &View) -> shared::F
         Sky::Panorama { intensity, rotation, .. } => {
             shared::Frame { sky_intensity: intensity, sky_rotation: rotation, ..common }
         }
-        Sky::Flat { ambient, .. } => shared::Frame { ambient, ..common },
+        Sky::Flat { ambient, background } => shared::Frame { ambient, background, ..common },
     }
 }
 

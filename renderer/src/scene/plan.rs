@@ -175,7 +175,7 @@ impl Entry<'_> {
         let look = Look {
             material: self.look.material.filter(|_| is_cut_out),
             faces: Faces::default(),
-            damage: self.look.damage & feature::DENTS,
+            damage: self.look.damage & feature::MOVES_VERTICES,
         };
         let lods = if is_cut_out { self.lods } else { &self.piece.geometry.shadow_lods };
         Self { look, lods, ..*self }

@@ -79,6 +79,11 @@ impl Store {
         self.version
     }
 
+    /// The bytes of the largest buffer of geometry.
+    pub fn largest_buffer(&self) -> u64 {
+        self.attributes.whole().size.max(self.indices.whole().size)
+    }
+
     pub fn assembly(&self, id: AssemblyId) -> Option<&StoredAssembly> {
         self.assemblies.get(&id)
     }

@@ -6,6 +6,8 @@ pub mod glsl {
     pub type float = f32;
     pub type int = i32;
     pub type uint = u32;
+    pub type ivec2 = [i32; 2];
+    pub type ivec3 = [i32; 3];
     pub type vec2 = [f32; 2];
     pub type vec3 = [f32; 3];
     pub type vec4 = [f32; 4];

@@ -33,4 +33,10 @@ super::declare::shader_features! {
     AMBIENT_OCCLUSION,
     BLOOM,
     SRGB_TARGET,
+    /// The compute rasterizer starts from a depth buffer, not from nothing.
+    KEEPS_DEPTH,
+    LISTS_JOBS,
 }
+
+/// The features that change a mesh's shape, and so matter to passes that need only depth.
+pub const MOVES_VERTICES: Features = DENTS;

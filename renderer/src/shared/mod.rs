@@ -52,6 +52,9 @@ shader_structs! {
         size: vec2,
         sky_rotation: float,
         clouds: float,
+        /// What shows of a flat sky.
+        background: vec3,
+        unused: float,
     }
 
     /// The shadow cascades. Each vector holds one value for each.
@@ -134,6 +137,38 @@ shader_structs! {
 
     struct CullParams {
         run_count: uint,
+    }
+
+    /// What the compute rasterizer draws to.
+    struct RasterTarget {
+        clip_from_world: mat4,
+        /// The area of the image that is drawn.
+        origin: ivec2,
+        size: ivec2,
+        image_size: vec2,
+        samples: uint,
+        unused: uint,
+    }
+
+    /// The runs that one dispatch of the compute rasterizer works on.
+    struct RasterBatch {
+        index: uint,
+        first_run: uint,
+        end_run: uint,
+        front_only: uint,
+        /// The sign of a front face's area in the picture, where Y points down.
+        front_sign: float,
+    }
+
+    /// A projected triangle whose corners, in subpixels, run clockwise.
+    struct ScreenTriangle {
+        x: ivec3,
+        id: uint,
+        y: ivec3,
+        first_tile: uint,
+        /// Over twice the area.
+        depths: vec3,
+        depth_bias: float,
     }
 
     struct Material {

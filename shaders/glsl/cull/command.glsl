@@ -1,11 +1,7 @@
-// What both steps of culling work on.
+// A VkDrawIndexedIndirectCommand.
 #ifndef CULL_COMMAND_GLSL
 #define CULL_COMMAND_GLSL
 
-#include <CullParams>
-#include <Run>
-
-// A VkDrawIndexedIndirectCommand.
 struct Command {
     uint index_count;
     uint instance_count;
@@ -14,7 +10,6 @@ struct Command {
     uint first_instance;
 };
 
-layout(push_constant) uniform Params { CullParams params; };
-readonly buffer Runs { Run runs[]; };
+uint triangle_count(Command command) { return command.index_count / 3 * command.instance_count; }
 
 #endif

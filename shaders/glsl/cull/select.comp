@@ -1,17 +1,21 @@
 // A work group takes one run, and each thread one instance of it: is the piece in view, and
 // at which level of detail? The group writes a draw command for each level that it uses.
 
+#include <CullParams>
 #include <CullView>
 #include <Instance>
 #include <Lod>
 #include <Piece>
 #include <Placement>
+#include <Run>
 #include "common/math.glsl"
 #include "cull/command.glsl"
 
 layout(local_size_x = RUN_LENGTH) in;
 
+layout(push_constant) uniform Params { CullParams params; };
 uniform View { CullView view; };
+readonly buffer Runs { Run runs[]; };
 readonly buffer Instances { Instance instances[]; };
 readonly buffer Pieces { Piece pieces[]; };
 readonly buffer Lods { Lod lods[]; };
@@ -19,6 +23,8 @@ writeonly buffer Placements { Placement placements[]; };
 writeonly buffer RunCommands { Command run_commands[]; };
 // A bit for each level that has a command.
 writeonly buffer RunLods { uint run_lods[]; };
+// The low and the high half of one number.
+buffer Triangles { uint triangles[2]; };
 
 const uint CULLED = MAX_LODS;
 
@@ -105,7 +111,9 @@ void main() {
     placements[first + rank].instance = instance;
     if (rank == 0) {
         Lod lod = lods[run.first_lod + level];
-        run_commands[index * MAX_LODS + level] =
-            Command(lod.index_count, alike, lod.first_index, piece.vertex_offset, first);
+        Command command = Command(lod.index_count, alike, lod.first_index, piece.vertex_offset, first);
+        run_commands[index * MAX_LODS + level] = command;
+        uint drawn = triangle_count(command);
+        if (atomicAdd(triangles[0], drawn) > ~drawn) atomicAdd(triangles[1], 1);
     }
 }

@@ -2,6 +2,8 @@
 #ifndef LIGHTING_SHADOW_GLSL
 #define LIGHTING_SHADOW_GLSL
 
+#extension GL_EXT_texture_shadow_lod : require
+
 #include <Cascades>
 #include "common/features.glsl"
 #include "common/frame.glsl"
@@ -10,9 +12,8 @@
 uniform CascadesBlock { Cascades cascades; };
 uniform sampler2DArrayShadow shadow_map;
 
-// Zero gradients stand in for a level, which this kind of sampler cannot be given.
 float shadow_tap(vec2 uv, vec2 layer_and_depth) {
-    return textureGrad(shadow_map, vec4(uv, layer_and_depth), vec2(0.0), vec2(0.0));
+    return textureLod(shadow_map, vec4(uv, layer_and_depth), 0.0);
 }
 
 // Tent filters built from bilinear comparisons, as in Castaño's method for The Witness.

@@ -2,7 +2,6 @@
 #ifndef MATERIAL_INPUTS_GLSL
 #define MATERIAL_INPUTS_GLSL
 
-#define VARYING in
 #include <Material>
 #include "material/slots.glsl"
 #include "mesh/varyings.glsl"

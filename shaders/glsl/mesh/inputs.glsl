@@ -2,16 +2,24 @@
 #ifndef MESH_INPUTS_GLSL
 #define MESH_INPUTS_GLSL
 
-layout(location = 0) in mat3x4 in_world_from_geometry;
-layout(location = 3) in uint in_instance;
-layout(location = 4) in vec3 in_position;
+#ifdef GL_VERTEX_SHADER
+#define INPUT(place) layout(location = place) in
+// Two draws of one mesh must cover the same samples.
+invariant gl_Position;
+#else
+#define INPUT(place)
+#endif
+
+INPUT(0) mat3x4 in_world_from_geometry;
+INPUT(3) uint in_instance;
+INPUT(4) vec3 in_position;
 
 #ifndef POSITIONS_ONLY
-layout(location = 5) in vec2 in_octahedral_normal;
-layout(location = 6) in vec4 in_tangent;
-layout(location = 7) in vec2 in_uv0;
-layout(location = 8) in vec2 in_uv1;
-layout(location = 9) in vec4 in_color_root;
+INPUT(5) vec2 in_octahedral_normal;
+INPUT(6) vec4 in_tangent;
+INPUT(7) vec2 in_uv0;
+INPUT(8) vec2 in_uv1;
+INPUT(9) vec4 in_color_root;
 
 vec3 vertex_normal() {
     vec3 normal = vec3(in_octahedral_normal, 1.0 - dot(abs(in_octahedral_normal), vec2(1.0)));

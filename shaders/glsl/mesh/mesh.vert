@@ -1,6 +1,5 @@
 // Places a mesh in the world, and bends it with its body.
 
-#define VARYING out
 #include "common/frame.glsl"
 #include "damage/deform.glsl"
 #include "material/slots.glsl"

@@ -5,11 +5,17 @@
 #include "lighting/ambient.glsl"
 #include "lighting/shade.glsl"
 
+#ifdef GL_FRAGMENT_SHADER
+#define OUTPUT(source) layout(location = 0, index = source) out
+#else
+#define OUTPUT(source)
+#endif
+
 // Alpha is the share of the colour that is ambient.
-layout(location = 0, index = 0) out vec4 out_color;
+OUTPUT(0) vec4 out_color;
 #ifdef SEE_THROUGH
 // Multiplies what is behind.
-layout(location = 0, index = 1) out vec4 out_transmitted;
+OUTPUT(1) vec4 out_transmitted;
 #endif
 
 // Far below the largest half float, so that blending cannot overflow.

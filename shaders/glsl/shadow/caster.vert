@@ -10,7 +10,6 @@
 #include "mesh/inputs.glsl"
 
 #ifdef CUT_OUT
-#define VARYING out
 #include "mesh/varyings.glsl"
 #endif
 

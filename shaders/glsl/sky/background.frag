@@ -1,24 +1,8 @@
-// The sky, wherever nothing else was drawn.
+// The sky behind what the hardware has drawn.
 
-#include "common/features.glsl"
-#include "sky/panorama.glsl"
+#include "sky/background.glsl"
 
 layout(location = 0) in vec2 v_uv;
 layout(location = 0) out vec4 out_color;
 
-// In radians: twice the real sun's, as a lens would smear it.
-const float SUN_RADIUS = 0.0095;
-
-void main() {
-    // Parallel rays would all see one point of the sky, so they borrow a perspective.
-    vec3 across = offset_at(v_uv, 1.0) - frame.forward;
-    across *= mix(1.0, 0.4 / length(frame.to_bottom_edge), frame.orthographic);
-    vec3 direction = normalize(frame.forward + across);
-
-    vec3 light = panorama_light(direction, 0.0);
-    if (HAS(PROCEDURAL_SKY)) {
-        float disc = ramp(SUN_RADIUS * 1.2, SUN_RADIUS * 0.8, distance(direction, frame.to_sun));
-        light += frame.sun_illuminance * (40.0 * disc * step(0.0, direction.y));
-    }
-    out_color = vec4(min(light, 60000.0), 0.0);
-}
+void main() { out_color = background(v_uv); }

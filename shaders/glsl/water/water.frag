@@ -1,6 +1,5 @@
 // A water surface: it reflects the scene and the sky, and bends and tints what lies below.
 
-#define VARYING in
 #include "lighting/antialias.glsl"
 #include "lighting/shadow.glsl"
 #include "mesh/output.glsl"
