@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # Names are Debian's and Ubuntu's.
-build_packages=(build-essential cmake git python3)
+build_packages=(build-essential cmake git libudev-dev pkg-config python3)
 vulkan_packages=(libvulkan1 mesa-vulkan-drivers)
 window_packages=(libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
 

@@ -1,7 +1,7 @@
 //! The plain description of one frame: all that the renderer knows of the world.
 
 use crumple_content::{Aabb, Camera, Sky, Sun};
-use nalgebra::{Matrix4, Point3};
+use nalgebra::{Matrix4, Point3, Vector3};
 
 /// A model whose geometry, materials and images are on the GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -52,6 +52,18 @@ pub struct Attachment {
     pub body_from_local: Matrix4<f32>,
     /// Whether dents bend it. A wheel takes dirt, but keeps its shape.
     pub bends: bool,
+    /// How the road flattens it, if it is a wheel.
+    pub tyre: Option<Tyre>,
+}
+
+/// A tyre about the origin of its instance, with its axle along X.
+#[derive(Clone, Copy, Debug)]
+pub struct Tyre {
+    /// To the tread where that is round, in metres.
+    pub radius: f32,
+    /// The shortest way from the hub to the road, in the world. The tread is flat where this is
+    /// shorter than the radius.
+    pub to_road: Vector3<f32>,
 }
 
 /// The damage of one body, on a grid of nodes in the body's own space, in metres.

@@ -20,7 +20,7 @@ pub use backend::{DeviceInfo, DeviceKind, Window, validation_errors};
 pub use error::Error;
 pub use frame::{
     AssemblyId, Attachment, Body, Frame, Instance, Line, ModelId, NodeData, Overlay, OverlayMesh,
-    OverlayVertex,
+    OverlayVertex, Tyre,
 };
 pub use renderer::{Options, Renderer};
 pub use settings::{Limited, Rasterizer, RenderSettings, ShadowFilter, Vsync};

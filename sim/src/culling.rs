@@ -19,6 +19,8 @@ settings! {
         "Crushform.Dirt.CullDistance" => dirt_distance: f32 = 0.0, range(0.0, 1e9), unit("cm"), saved();
         /// How many bodies draw dirt: those on screen first, then the nearest. 0: no limit.
         "Crushform.Dirt.MaxBodies" => dirt_bodies: u32 = 0, saved();
+        /// How far from the camera tyres flatten and bulge. 0: no limit.
+        "Crushform.Tyres.CullDistance" => tyres_distance: f32 = 4000.0, range(0.0, 1e9), unit("cm"), saved();
     }
 }
 
@@ -118,6 +120,11 @@ impl Culling {
     /// Whether a body's dents and scratches are drawn.
     pub fn draws_dents(&self, body: BodyId) -> bool {
         !self.whole.contains(&body)
+    }
+
+    /// Whether the tyres of a body that is `distance` metres from the camera change their shape.
+    pub fn draws_tyres(&self, distance: f32) -> bool {
+        self.settings.tyres_distance == 0.0 || distance * 100.0 <= self.settings.tyres_distance
     }
 
     /// Whether a body's dirt is drawn.

@@ -18,7 +18,7 @@ mod settings;
 mod wheels;
 mod world;
 
-pub use body::{Body, BodyId, Placement};
+pub use body::{Body, BodyId, Placement, Tyre};
 pub use culling::{Culling, CullingSettings, Sighting};
 pub use damage::{
     Blow, ContactGate, ContactSettings, Damage, Dent, Face, Grid, MAX_SPEED, Nodes, Touch, wreck,
@@ -30,5 +30,5 @@ pub use hull::CollisionSettings;
 pub use parts::{PartCollision, PartSettings};
 pub use physics::Ray;
 pub use settings::{BodySettings, SimSettings};
-pub use wheels::{Controls, WheelState};
+pub use wheels::{Controls, Road, WheelState};
 pub use world::{Event, EventKind, MAX_DISTANCE, STEP, STEPS_PER_SECOND, World};

@@ -22,6 +22,8 @@ const DRAG: f32 = 3e-4;
 const PEAK_SLIP: f32 = 0.11;
 /// How far a bent mount may turn a wheel, in radians.
 const MAX_BEND: f32 = 0.2;
+/// A tyre that is flattened by this share of its radius is down on its rim.
+const MAX_SQUASH: f32 = 0.18;
 
 /// What the driver is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -65,6 +67,22 @@ pub struct WheelState {
     pub load: f32,
     /// How dents have moved and turned its mount.
     pub bent: Isometry3<f32>,
+    /// Where it stands, unless it is in the air.
+    pub road: Option<Road>,
+}
+
+/// The ground under a wheel, in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Road {
+    /// The middle of the contact patch.
+    pub point: Point3<f32>,
+    /// Out of the ground, of unit length.
+    pub normal: Vector3<f32>,
+}
+
+/// The force on each wheel of a vehicle at rest.
+fn standing_load(rig: &Rig) -> f32 {
+    rig.handling.mass * GRAVITY / rig.wheels.len() as f32
 }
 
 /// The middle of an undamaged wheel at rest.
@@ -73,6 +91,19 @@ pub(crate) fn hub(wheel: &Wheel) -> Point3<f32> {
 }
 
 impl WheelState {
+    /// One of a rig's wheels, on a body that stands level at `pose`.
+    pub(crate) fn standing(rig: &Rig, wheel: &Wheel, pose: &Isometry3<f32>) -> Self {
+        let point = pose * (hub(wheel) - Vector3::y() * wheel.radius);
+        let road = Some(Road { point, normal: pose * Vector3::y() });
+        Self { load: standing_load(rig), road, ..Self::default() }
+    }
+
+    /// How far its tyre is flattened, as a share of its radius. Rubber stiffens as it gives.
+    pub fn squash(&self, rig: &Rig) -> f32 {
+        let load = self.load / standing_load(rig);
+        (rig.handling.tyre_squash * 3.0 * load / (2.0 + load)).min(MAX_SQUASH)
+    }
+
     /// Where the wheel is on its body, leaving out its roll.
     pub fn body_from_hub(&self, wheel: &Wheel) -> Isometry3<f32> {
         let center = hub(wheel).coords + self.bent.translation.vector + Vector3::y() * self.lift;
@@ -169,12 +200,14 @@ impl Carried<'_> {
         let road = physics.probe(Ray { origin, direction: -up }, at_rest + travel, SCENERY, None);
         let Some(road) = road.filter(|road| road.normal.dot(&up) > 0.5) else {
             (state.lift, state.load) = ((state.lift - 2.0 * STEP).max(-travel), 0.0);
+            state.road = None;
             state.roll_rate *= if self.controls.brake > 0.0 { 0.0 } else { 0.99 };
             return None;
         };
         let (lift, contact) = (at_rest - road.distance, origin - up * road.distance);
         let velocity = self.motion.velocity_at(contact);
         state.lift = lift.min(travel);
+        state.road = Some(Road { point: contact, normal: road.normal });
         state.load = self.spring(lift, velocity.dot(&road.normal));
 
         let axle = (pose * state.body_from_hub(wheel)) * Vector3::x();

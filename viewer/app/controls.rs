@@ -79,6 +79,20 @@ pub const SHORTCUTS: &[Shortcut] = &[
     },
 ];
 
+/// Default binds that the on-screen help leaves out.
+const OTHER_BINDS: &[(&str, &str)] = &[
+    ("up", "+forward"),
+    ("left", "+left"),
+    ("down", "+back"),
+    ("right", "+right"),
+    ("pad_south", "+handbrake"),
+    ("pad_north", "enter"),
+    ("pad_west", "upright"),
+    ("pad_east", "repair all"),
+    ("pad_start", "toggle t.Paused"),
+    ("pad_select", "toggle t.SlowMotion"),
+];
+
 /// How many times faster `+fast` flies.
 const FAST: f32 = 4.0;
 
@@ -110,7 +124,7 @@ impl Controls {
 }
 
 pub fn bind_defaults(console: &mut Console<App>) {
-    for (key, line) in SHORTCUTS.iter().flat_map(|shortcut| shortcut.binds) {
+    for (key, line) in SHORTCUTS.iter().flat_map(|shortcut| shortcut.binds).chain(OTHER_BINDS) {
         console.bind_default(key, line);
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crumple_renderer::{Attachment, Error, Instance, Renderer};
+use crumple_renderer::{Attachment, Error, Instance, Renderer, Tyre};
 use crumple_sim::{Culling, Design, World};
 
 use super::description::Description;
@@ -54,6 +54,8 @@ impl Garage {
             let Some(bay) = self.bay(body.design()) else { continue };
             let shows_dents = culling.draws_dents(body.id());
             let dirt = culling.draws_dirt(body.id()).then(|| body.dirt());
+            let eye = description.camera.position().coords;
+            let distance = (body.world_from_body().translation.vector - eye).norm();
             let first = description.bodies.len();
             for placement in body.placements_at(blend) {
                 let known =
@@ -61,6 +63,7 @@ impl Garage {
                 let index = known.map(|offset| first + offset).unwrap_or_else(|| {
                     description.add_body(placement.damage_id, placement.damage, shows_dents, dirt)
                 });
+                let tyre = placement.tyre.filter(|_| culling.draws_tyres(distance));
                 description.instances.push(Instance {
                     assembly: bay.gpu.assemblies[placement.group],
                     world_from_local: placement.world_from_local.to_homogeneous(),
@@ -68,6 +71,7 @@ impl Garage {
                         body: index,
                         body_from_local: placement.body_from_local.to_homogeneous(),
                         bends: placement.bends,
+                        tyre: tyre.map(|it| Tyre { radius: it.radius, to_road: it.to_road }),
                     }),
                 });
             }

@@ -47,7 +47,7 @@ impl Wrecks {
                 let (body, bounds) = bodies.entry(root).or_insert((next, Aabb::EMPTY));
                 let own = playback.assemblies[group.assembly].bounds(model);
                 *bounds = bounds.union(own.transformed(&body_from_local));
-                Some(Attachment { body: *body, body_from_local, bends: true })
+                Some(Attachment { body: *body, body_from_local, bends: true, tyre: None })
             }));
         }
         let mut bodies: Vec<_> = bodies.into_values().collect();

@@ -41,6 +41,7 @@ numbers! {
     steer_angle: 0.0..=60.0,
     stiffness: 1.0..=10_000.0,
     travel: 1.0..=1e9,
+    tyre_squash: 0.0..=0.15,
 }
 
 fn coordinates<E: Error>(values: &[f32]) -> Result<(), E> {

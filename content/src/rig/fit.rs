@@ -34,7 +34,7 @@ impl LatticeFit {
 pub fn lattice(survey: &Survey, wheels: &[Wheel]) -> LatticeFit {
     let mut fit = LatticeFit::for_bounds(&survey.bounds());
     if survey.islands.iter().map(|island| island.triangles.len()).sum::<usize>() > DENSE_MODEL {
-        fit.max_edge = round(2.5 * fit.max_edge);
+        fit.max_edge = round(1.6 * fit.max_edge);
     }
     fit.cabin = wheels.first().map(|wheel| {
         let [rear, front] = extent(wheels.iter().map(|wheel| wheel.center[2]));

@@ -33,9 +33,10 @@ pub fn find(survey: &Survey) -> Vec<Pane> {
     }
     panes.sort_by(|a, b| b.center().z.total_cmp(&a.center().z));
     let cabin = panes.iter().copied().fold(Aabb::EMPTY, Aabb::union);
+    let is_lengthwise = |pane: &Aabb| pane.size().z > pane.size().x;
     let names = panes.iter().map(|pane| match pane.center() {
-        center if center.x > 0.15 * body.size().x => "window_left",
-        center if center.x < -0.15 * body.size().x => "window_right",
+        center if is_lengthwise(pane) && center.x > 0.15 * body.size().x => "window_left",
+        center if is_lengthwise(pane) && center.x < -0.15 * body.size().x => "window_right",
         center if center.z >= cabin.center().z => "windshield",
         _ => "window_rear",
     });

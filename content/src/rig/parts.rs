@@ -120,7 +120,12 @@ fn by_shape<'a>(survey: &'a Survey, body: &Aabb, wheels: &[Wheel]) -> Vec<Candid
                         && panel.max.z < front
                         && center.y < 1.2 * tyre_top
                 }
-                Kind::Hood => panel.max.y > tyre_top && panel.max.z > front && size.z > 0.5,
+                Kind::Hood => {
+                    // The frame of a raked windscreen reaches as far forward, but also to the roof.
+                    (tyre_top..0.9 * body.max.y).contains(&panel.max.y)
+                        && panel.max.z > front
+                        && size.z > 0.5
+                }
                 Kind::Boot => panel.min.y > 0.8 * tyre_top && panel.min.z < rear && size.z > 0.3,
                 Kind::Bumper => {
                     reaches_an_end && panel.max.y < tyre_top && size.x > 0.7 * body.size().x

@@ -71,6 +71,9 @@ pub struct Handling {
     /// How far a wheel rises or drops from rest.
     #[serde(deserialize_with = "check::length")]
     pub spring_travel: f32,
+    /// How far a tyre flattens under the standing car, as a share of its radius. It is a look alone.
+    #[serde(deserialize_with = "check::tyre_squash")]
+    pub tyre_squash: f32,
 }
 
 impl Default for Handling {
@@ -83,6 +86,7 @@ impl Default for Handling {
             spring_frequency: 1.6,
             spring_damping: 0.45,
             spring_travel: 0.12,
+            tyre_squash: 0.05,
         }
     }
 }
@@ -235,7 +239,7 @@ impl Default for DeformProfile {
         Self {
             yield_speed: 1.0,
             stiffness: 26.0,
-            cabin_stiffness: 1.7,
+            cabin_stiffness: 1.5,
             max_crush: 0.35,
             spread: 1.0,
             bulge: 1.0,

@@ -61,8 +61,8 @@ mod tests {
             let positions = vec![seam[0], seam[1], third];
             let mut mesh = MeshData { positions, indices, ..MeshData::default() };
             subdivide(&mut mesh, &Matrix4::identity(), 0.1);
-            for [a, b, c] in mesh.indices.as_chunks().0 {
-                let [a, b, c] = [a, b, c].map(|&at| Vector3::from(mesh.positions[at as usize]));
+            for corners in mesh.indices.as_chunks::<3>().0 {
+                let [a, b, c] = corners.map(|at| Vector3::from(mesh.positions[at as usize]));
                 assert!([a - b, b - c, c - a].iter().all(|edge| edge.norm() <= 0.1));
             }
             let mut points = mesh.positions;

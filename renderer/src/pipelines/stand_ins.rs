@@ -7,13 +7,15 @@ use super::job::Job;
 use super::{Built, PipelineKey, Pipelines, build};
 use crate::backend::Pipeline;
 use crate::error::Result;
-use crate::shared::feature::{DENTS, DIRT, Features, SCRATCHES};
+use crate::shared::feature::{DENTS, DIRT, Features, SCRATCHES, TYRE};
 
 /// What a stand-in may leave out, the least missed first.
-const OMISSIONS: [Features; 7] = [
+const OMISSIONS: [Features; 9] = [
+    TYRE,
     SCRATCHES,
     DIRT,
     DENTS,
+    DIRT | TYRE,
     SCRATCHES | DIRT,
     SCRATCHES | DENTS,
     DIRT | DENTS,

@@ -86,7 +86,9 @@ fn kind(instance: &Instance, frame: &Frame) -> Kind {
         let body = frame.bodies.get(attachment.body)?;
         let on_panels = when(body.dents.is_some(), feature::DENTS)
             | when(body.scratches.is_some(), feature::SCRATCHES);
-        Some(when(attachment.bends, on_panels) | when(body.dirt.is_some(), feature::DIRT))
+        let on_wheels = when(attachment.tyre.is_some(), feature::TYRE);
+        let dirt = when(body.dirt.is_some(), feature::DIRT);
+        Some(when(attachment.bends, on_panels) | on_wheels | dirt)
     });
     let mirrored = mirrors(&instance.world_from_local);
     Kind { assembly: instance.assembly, mirrored, damage: damage.unwrap_or(0) }
@@ -111,5 +113,7 @@ fn record(instance: &Instance, kind: Kind, frame: &Frame, slots: &[Slot]) -> sha
         atlas_x: slot.origin[0] as f32,
         last_node: last_node.into(),
         atlas_y: slot.origin[1] as f32,
+        to_road: attachment.tyre.map_or([0.0; 3], |tyre| tyre.to_road.into()),
+        tyre_radius: attachment.tyre.map_or(0.0, |tyre| tyre.radius),
     }
 }

@@ -23,6 +23,7 @@ super::declare::shader_features! {
     DENTS,
     SCRATCHES,
     DIRT,
+    TYRE,
     SHADOWS,
     MEDIUM_SHADOWS,
     SOFT_SHADOWS,

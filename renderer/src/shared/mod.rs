@@ -84,6 +84,9 @@ shader_structs! {
         atlas_x: float,
         last_node: vec3,
         atlas_y: float,
+        /// From a wheel's hub.
+        to_road: vec3,
+        tyre_radius: float,
     }
 
     /// A geometry's place in an assembly.

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use crumple_content::{Aabb, Material};
-use crumple_renderer::{Attachment, Body, NodeData};
+use crumple_renderer::{Attachment, Body, NodeData, Tyre};
 use nalgebra::{Matrix4, Point3, Vector3};
 
 use crate::studio::*;
@@ -29,7 +29,7 @@ fn data<T>(version: u64, values: &[T]) -> Option<NodeData<'_, T>> {
 }
 
 fn on(body: usize) -> Option<Attachment> {
-    Some(Attachment { body, body_from_local: Matrix4::identity(), bends: true })
+    Some(Attachment { body, body_from_local: Matrix4::identity(), bends: true, tyre: None })
 }
 
 #[test]
@@ -107,4 +107,18 @@ fn each_coating_changes_the_picture_in_its_own_way_and_leaves_no_trace() {
         studio.shoot_with(&[Body { scratches: data(1, &[[1.0, 0.0]; NODES]), ..body(0) }]);
     assert!(scratched.at(0.0, -0.2)[0] > paint[0] + 30);
     assert!(studio.shoot_with(&[body(0)]) == clean);
+}
+
+#[test]
+fn a_tyre_lies_flat_on_the_road_and_swells_above_it() {
+    let mut studio = Studio::new();
+    // A slice through the wheel, with the axle across the picture.
+    let assembly = studio.load(&model(sheet(40, |_, _| 0.0), unlit([0.5; 3])));
+    let tyre = Some(Tyre { radius: 1.0, to_road: Vector3::y() * -0.85 });
+    studio.place(assembly, at([0.0; 3], 1.0)).attachment =
+        on(0).map(|it| Attachment { tyre, ..it });
+    let shot = studio.shoot_with(&[body(0)]);
+    let is_rubber = |[x, y]: [f32; 2]| shot.at(x, y)[0] > 0;
+    assert_eq!([[0.0, -0.8], [0.0, -0.92], [0.0, 0.95]].map(is_rubber), [true, false, true]);
+    assert_eq!([[1.1, -0.78], [-1.1, -0.78], [1.1, 0.0]].map(is_rubber), [true, true, false]);
 }

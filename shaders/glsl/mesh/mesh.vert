@@ -2,6 +2,7 @@
 
 #include "common/frame.glsl"
 #include "damage/deform.glsl"
+#include "damage/tyre.glsl"
 #include "material/slots.glsl"
 #include "mesh/inputs.glsl"
 #include "mesh/varyings.glsl"
@@ -24,6 +25,8 @@ void main() {
         v_body_place = vec4(point.place, point.height);
         v_body_slot = point.slot;
     }
+
+    if (HAS(TYRE)) press_tyre(instances[in_instance], position, basis);
 
     v_position = position;
     v_normal = safe_normalize(cofactor(basis) * vertex_normal()) * handedness;

@@ -11,7 +11,7 @@ use rapier3d::prelude::{
     ColliderBuilder, ColliderHandle, Group, RigidBodyBuilder, RigidBodyHandle,
 };
 
-pub use view::Placement;
+pub use view::{Placement, Tyre};
 
 use crate::hull::Build;
 use crate::parts::PartState;
@@ -84,7 +84,7 @@ impl Body {
             previous_pose: pose,
             is_parked: true,
             chassis: Chassis {
-                wheels: vec![WheelState::default(); rig.wheels.len()],
+                wheels: rig.wheels.iter().map(|it| WheelState::standing(rig, it, &pose)).collect(),
                 ..Chassis::default()
             },
             damage: Damage::new(grid, rig.lattice.cabin, id.0.into()),

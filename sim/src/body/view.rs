@@ -30,6 +30,17 @@ pub struct Placement<'a> {
     pub damage: &'a Damage,
     /// Tells `damage` from every other in the world.
     pub damage_id: u64,
+    /// How the road flattens it, if it is a wheel.
+    pub tyre: Option<Tyre>,
+}
+
+/// A tyre about the origin of its placement, with its axle along X.
+#[derive(Clone, Copy, Debug)]
+pub struct Tyre {
+    /// To the tread where that is round.
+    pub radius: f32,
+    /// The shortest way from the hub to the road, in the world. In the air it is a radius long.
+    pub to_road: Vector3<f32>,
 }
 
 impl Body {
@@ -147,6 +158,7 @@ impl Body {
             bends: true,
             damage: &self.damage,
             damage_id: self.id.0.into(),
+            tyre: None,
         };
         match group.role {
             Role::Shell => {}
@@ -156,6 +168,12 @@ impl Body {
                 let roll = if group.role == Role::Wheel(wheel) { roll } else { 0.0 };
                 placement.world_from_local *= state.body_from_hub(spec)
                     * UnitQuaternion::from_axis_angle(&Vector3::x_axis(), roll);
+                // The hub comes down by as much as the tyre gives.
+                let down = state.road.map_or(-Vector3::y(), |road| -road.normal) * spec.radius;
+                let sink = down * state.squash(self.design.rig());
+                placement.world_from_local.translation.vector += sink;
+                let tyre = Tyre { radius: spec.radius, to_road: down - sink };
+                placement.tyre = (group.role == Role::Wheel(wheel)).then_some(tyre);
                 placement.body_from_local = hub(spec).into();
                 placement.bends = false;
             }

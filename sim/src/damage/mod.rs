@@ -4,6 +4,7 @@ mod blow;
 mod contact;
 mod crush;
 mod grid;
+mod precision;
 mod untangle;
 mod wreck;
 
@@ -16,6 +17,7 @@ pub use contact::{ContactGate, ContactSettings, Touch};
 use crush::Crush;
 pub(crate) use grid::trilinear;
 pub use grid::{Grid, Nodes};
+use precision::{OFFSETS, SHARES};
 use untangle::Span;
 pub use wreck::wreck;
 
@@ -121,7 +123,7 @@ impl Damage {
             let offset = Vector3::from(old[node]);
             if let Some(step) = crush.step(node, rest, rest + offset) {
                 let give = (stiffness / self.stiffness(rest.z, profile)).min(1.0);
-                new[node] = (offset + step * give).into();
+                new[node] = OFFSETS.round((offset + step * give).into());
                 moved.add(at);
             }
         });
@@ -159,8 +161,8 @@ impl Damage {
         self.grid.for_each_node_near(center, radius, |node, weight| {
             let ([old_cover, old_direction], added) = (scratches[node], cover * weight);
             let share = added / (old_cover + added);
-            scratches[node] =
-                [(old_cover + added).min(1.0), old_direction + (direction - old_direction) * share];
+            let direction = old_direction + (direction - old_direction) * share;
+            scratches[node] = SHARES.round([(old_cover + added).min(1.0), direction]);
         });
     }
 

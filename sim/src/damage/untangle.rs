@@ -2,7 +2,7 @@
 
 use nalgebra::Vector3;
 
-use super::Grid;
+use super::{Grid, OFFSETS};
 
 /// Metal packs down freely to this share of its volume.
 const PACKED: f32 = 0.1;
@@ -54,7 +54,7 @@ pub(super) fn untangle(grid: &Grid, before: &[[f32; 3]], after: &mut [[f32; 3]],
             return;
         }
         for (after, before) in after.iter_mut().zip(before) {
-            *after = Vector3::from(*before).lerp(&Vector3::from(*after), 0.5).into();
+            *after = OFFSETS.round(Vector3::from(*before).lerp(&Vector3::from(*after), 0.5).into());
         }
     }
     after.copy_from_slice(before);
@@ -72,7 +72,8 @@ fn relax(grid: &Grid, before: &[[f32; 3]], after: &mut [[f32; 3]], mut suspect: 
             let steps = nodes.map(|node| Vector3::from(after[node]) - Vector3::from(before[node]));
             let mean = steps.iter().sum::<Vector3<f32>>() / 8.0;
             for (node, step) in nodes.into_iter().zip(steps) {
-                after[node] = (Vector3::from(before[node]) + mean.lerp(&step, 0.6)).into();
+                after[node] =
+                    OFFSETS.round((Vector3::from(before[node]) + mean.lerp(&step, 0.6)).into());
             }
             suspect.add(at);
             suspect.add(at.map(|at| at + 1));

@@ -21,6 +21,8 @@ use crate::{Damage, STEP};
 
 /// A hinge tears when its part runs into something this fast, in m/s.
 const TEAR_SPEED: f32 = 7.0;
+/// Beyond this share of the way from its hinge, it is a part's edge that touches, not its face.
+const FREE_EDGE: f32 = 0.75;
 /// The fastest that a vehicle is expected to close in on a held part, in m/s.
 const MAX_CLOSING_SPEED: f32 = 60.0;
 
@@ -138,9 +140,16 @@ impl Mounted<'_> {
         let probe = (swing.angle > 0.02).then(|| physics.probe(edge, 1.0, among, Some(self.body)));
         let Some(hit) = probe.flatten() else { return 0.0 };
         let arm = edge.direction * hit.distance;
-        let leverage = axis.cross(&arm).dot(&hit.normal);
-        let carried = (self.motion.velocity_at(edge.origin + arm) - hit.velocity).dot(&hit.normal);
-        let parting = carried + swing.rate * leverage;
+        let (sweep, carried) =
+            (axis.cross(&arm), self.motion.velocity_at(edge.origin + arm) - hit.velocity);
+        if hit.distance < FREE_EDGE && sweep.norm() > 0.05 {
+            // A corner has run into the part's face, and takes the part along.
+            let closing = (carried + sweep * swing.rate).dot(&sweep.normalize());
+            swing.rate -= closing / sweep.norm();
+            return closing.abs();
+        }
+        let leverage = sweep.dot(&hit.normal);
+        let parting = carried.dot(&hit.normal) + swing.rate * leverage;
         let overlap = (arm - edge.direction).dot(&hit.normal);
         let wanted = (0.2 * overlap / STEP).min(1.0);
         if parting < wanted && leverage.abs() > 0.05 {

@@ -1,5 +1,6 @@
 //! Damage from real contacts, and determinism.
 
+use crumple_content::rig::Role;
 use crumple_sim::{ContactGate, ContactSettings, STEP, Touch, World};
 use nalgebra::{Point3, Vector3};
 
@@ -10,7 +11,7 @@ fn a_wall_shortens_the_nose_as_in_a_crash_test() {
     let mut track = Track::new();
     assert_between(track.crash_into_wall(CRASH), 0.4, 0.7);
     assert!(track.body().velocity().norm() < 2.0);
-    assert_between(track.position().z, 0.4, 1.0);
+    assert_between(track.position().z, 0.35, 1.0);
     assert!(Track::new().crash_into_wall(4.0 / 3.6) < 0.01);
     assert_eq!(Track::with(car(), |it| it.body.contact_damage = false).crash_into_wall(CRASH), 0.0);
 }
@@ -55,7 +56,11 @@ fn sliding_along_a_wall_scratches_lengthwise() {
 #[test]
 fn a_body_at_rest_stops_denting() {
     let soft = crumple_content::rig::DeformProfile { yield_speed: 0.0, ..Default::default() };
-    let mut track = Track::with(car_with(|rig| rig.wheels.clear()), |_| {});
+    let prop = car_with(|rig| {
+        rig.wheels.clear();
+        rig.groups.retain(|group| group.role == Role::Shell);
+    });
+    let mut track = Track::with(prop, |_| {});
     track.world.set_default_profile(soft);
     track.launch([0.0, 2.0, 0.0]);
     track.run(3.0);

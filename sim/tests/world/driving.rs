@@ -124,3 +124,25 @@ fn wheels_follow_their_bent_mounts() {
     assert!(wheels[0].bent.translation.x < -0.1 && wheels[0].bent.rotation.angle() > 0.01);
     assert_eq!(wheels[3].bent.translation.vector, Vector3::zeros());
 }
+
+#[test]
+fn tyres_flatten_with_their_load() {
+    let squashes = |track: &Track| -> Vec<f32> {
+        let tyres =
+            track.body().placements().filter_map(|it| Some((it.world_from_local, it.tyre?)));
+        let squashes = tyres.map(|(pose, tyre)| {
+            let is_on_road = (pose.translation.y + tyre.to_road.y).abs() < 0.01;
+            assert_eq!(is_on_road, track.body().wheels()[0].road.is_some());
+            1.0 - tyre.to_road.norm() / tyre.radius
+        });
+        squashes.collect()
+    };
+    let mut track = Track::new();
+    squashes(&track).into_iter().for_each(|squash| assert_between(squash, 0.049, 0.051));
+    track.drive([1.0, 0.0, 0.0], 1.0);
+    assert!(squashes(&track)[3] > 1.15 * squashes(&track)[0], "the rear ones carry more");
+    track.launch([0.0, 6.0, 0.0]);
+    track.run(0.5);
+    assert!(squashes(&track).iter().all(|squash| squash.abs() < 1e-6));
+    assert!(squashes(&tuned(|it| it.tyre_squash = 0.0)).iter().all(|squash| squash.abs() < 1e-6));
+}

@@ -168,7 +168,11 @@ fn the_concept_car() {
 #[test]
 #[ignore = "needs CRUMPLE_SHARED"]
 fn the_concept_car_with_merged_meshes() {
-    assert_drives_and_dents("car_concept_meshopt", 4, &["door_left", "door_right", "hood"]);
+    assert_drives_and_dents(
+        "car_concept_meshopt",
+        4,
+        &["boot", "bumper_rear", "door_left", "door_right", "hood"],
+    );
 }
 
 #[test]
@@ -182,13 +186,13 @@ fn the_cartoon_sedan() {
 #[test]
 #[ignore = "needs CRUMPLE_SHARED"]
 fn the_low_poly_pickup() {
-    assert_drives_and_dents("kenney_pickup", 0, &[]);
+    assert_drives_and_dents("kenney_pickup", 0, &["hood"]);
 }
 
 #[test]
 #[ignore = "needs CRUMPLE_SHARED"]
 fn the_milk_truck() {
-    assert_drives_and_dents("milk_truck", 3, &[]);
+    assert_drives_and_dents("milk_truck", 3, &["bumper_front", "bumper_rear"]);
 }
 
 #[test]

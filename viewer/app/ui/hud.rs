@@ -87,9 +87,10 @@ fn show_help(ui: &mut Ui, app: &App) {
 
 /// The keys that now run a shortcut's lines, if any do.
 fn keys_of(shortcut: &Shortcut, app: &App) -> Option<String> {
-    let key_of = |&(_, line): &(&str, &str)| {
+    let key_of = |&(default, line): &(&str, &str)| {
         let applies = line != RIG_OPEN_MODEL || app.stage.scene().director.is_some();
-        let (key, _) = app.console.binds().find(|(_, bound)| applies && *bound == line)?;
+        let keys = app.console.binds().filter(|(_, bound)| applies && *bound == line);
+        let (key, _) = keys.min_by_key(|(key, _)| *key != default)?;
         let mut letters = key.chars();
         Some(letters.next()?.to_uppercase().chain(letters).collect::<String>())
     };

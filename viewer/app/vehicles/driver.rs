@@ -1,4 +1,4 @@
-//! Driving by keys, with a chase camera.
+//! Driving by keys or a gamepad, with a chase camera.
 
 use std::f32::consts::{PI, TAU};
 
@@ -14,6 +14,28 @@ use crate::app::controls::Held;
 const BRAKING_SPEED: f32 = 1.0;
 /// How fast the camera swings in behind the car, in 1/s.
 const CHASE_RATE: f32 = 3.0;
+
+/// A gamepad's triggers and left stick, each from -1 to 1.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pad {
+    pub pedal: f32,
+    pub stick: f32,
+}
+
+impl Pad {
+    /// What it and the keys ask of a car that rolls forward at `speed`.
+    fn controls(self, [key_pedal, key_steer]: [f32; 2], speed: f32) -> Controls {
+        let pedal = (key_pedal + self.pedal).clamp(-1.0, 1.0);
+        let is_braking = pedal.signum() * speed < -BRAKING_SPEED;
+        Controls {
+            throttle: if is_braking { 0.0 } else { pedal },
+            // Squared, for fine corrections near the middle.
+            steer: (key_steer + self.stick * self.stick.abs()).clamp(-1.0, 1.0),
+            brake: if is_braking { pedal.abs() } else { 0.0 },
+            handbrake: false,
+        }
+    }
+}
 
 /// The vehicle that the keys control.
 pub struct Driver {
@@ -49,19 +71,15 @@ impl App {
         Ok(())
     }
 
-    /// Hands the held keys to the driven vehicle.
+    /// Hands the held keys and the gamepad to the driven vehicle.
     pub(in crate::app) fn steer_by_keys(&mut self) {
         let Some(driver) = &mut self.vehicles.driver else { return };
         let Ok(body) = self.stage.world.body(driver.body) else { return };
         let speed = body.velocity().dot(&(body.world_from_body() * Vector3::z()));
-        let pedal = self.controls.axis(Held::Back, Held::Forward);
-        let is_braking = pedal * speed < -BRAKING_SPEED;
-        let controls = Controls {
-            throttle: if is_braking { 0.0 } else { pedal },
-            steer: self.controls.axis(Held::Left, Held::Right),
-            brake: is_braking.into(),
-            handbrake: self.vehicles.handbrake_is_held,
-        };
+        let keys = [(Held::Back, Held::Forward), (Held::Left, Held::Right)]
+            .map(|(negative, positive)| self.controls.axis(negative, positive));
+        let handbrake = self.vehicles.handbrake_is_held;
+        let controls = Controls { handbrake, ..self.vehicles.pad.controls(keys, speed) };
         let has_changed = std::mem::replace(&mut driver.controls, controls) != controls;
         if has_changed && self.stage.world.drive(driver.body, controls).is_err() {
             // A reloaded rig has taken its wheels away.
@@ -89,4 +107,29 @@ impl App {
 fn heading(body: &Body) -> f32 {
     let nose = body.world_from_body() * Vector3::z();
     nose.x.atan2(nose.z)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn asked(pad: Pad, keys: [f32; 2], speed: f32) -> [f32; 3] {
+        let controls = pad.controls(keys, speed);
+        [controls.throttle, controls.steer, controls.brake]
+    }
+
+    #[test]
+    fn a_pedal_brakes_before_it_reverses() {
+        let pad = Pad { pedal: -0.5, stick: 0.0 };
+        assert_eq!(asked(pad, [0.0; 2], 10.0), [0.0, 0.0, 0.5]);
+        assert_eq!(asked(pad, [0.0; 2], 0.5), [-0.5, 0.0, 0.0]);
+        assert_eq!(asked(Pad::default(), [1.0, 0.0], -5.0), [0.0, 0.0, 1.0]);
+        assert_eq!(asked(Pad::default(), [0.0; 2], -5.0), [0.0; 3]);
+    }
+
+    #[test]
+    fn keys_and_a_gamepad_add_up_within_range() {
+        assert_eq!(asked(Pad { pedal: 0.3, stick: -0.5 }, [0.0; 2], 0.0), [0.3, -0.25, 0.0]);
+        assert_eq!(asked(Pad { pedal: 0.3, stick: -0.5 }, [1.0, -1.0], 0.0), [1.0, -1.0, 0.0]);
+    }
 }

@@ -12,6 +12,7 @@ use crumple_content::rig::DeformProfile;
 
 pub use self::commands::commands;
 use self::driver::Driver;
+pub use self::driver::Pad;
 use super::App;
 
 settings! {
@@ -49,6 +50,7 @@ impl VehicleSettings {
 #[derive(Default)]
 pub struct Vehicles {
     pub settings: VehicleSettings,
+    pub pad: Pad,
     driver: Option<Driver>,
     handbrake_is_held: bool,
     default_profile: DeformProfile,

@@ -1,5 +1,6 @@
 //! The window: its life in winit's event loop, and one frame of it.
 
+mod gamepad;
 mod keys;
 
 use std::collections::VecDeque;
@@ -16,6 +17,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Window, WindowId};
 
+use self::gamepad::Gamepads;
 use super::background::Background;
 use super::cli::{DEFAULT_SCENE, Options, Source};
 use super::launch::{DEFAULT_SIZE, Launch, Purpose};
@@ -118,6 +120,7 @@ struct Viewer {
     events: VecDeque<WindowEvent>,
     /// The first scene while it loads, and the lines of `--exec` that wait for it.
     opening: Option<(Background<LoadedScene>, Vec<String>)>,
+    gamepads: Gamepads,
     last_frame: Instant,
     is_covered: bool,
     /// The title and the full-screen state that the window was last given.
@@ -149,6 +152,7 @@ impl Viewer {
             window,
             events: VecDeque::new(),
             opening: Some((load, options.exec.clone())),
+            gamepads: Gamepads::open(),
             last_frame: Instant::now(),
             is_covered: false,
             dress: Default::default(),
@@ -205,6 +209,7 @@ impl Viewer {
         // Input waits for the scene that it is meant for.
         if self.opening.is_none() {
             self.take_input();
+            self.gamepads.poll(&mut self.app);
             self.app.land_load();
         }
         if self.is_hidden() {

@@ -22,7 +22,7 @@ pub(super) fn on_door(palette: &Palette) -> Layers {
         (palette.alloy, mount(glass)),
         (palette.cavity, cushion([0.016, 0.04, 0.205], 0.008).moved(grip - vec3(0.003, 0.0, 0.0))),
         (palette.trim, rod(foot - Vec3::y() * 0.01, head - vec3(0.04, 0.03, 0.0), 0.016)),
-        (palette.trim, cushion([0.12, 0.07, 0.6], 0.03).at(0.78, 0.62, 0.1)),
+        (palette.trim, cushion([0.12, 0.07, 0.6], 0.03).at(0.75, 0.62, 0.1)),
     ]
 }
 

@@ -48,7 +48,7 @@ impl BodyShop<'_> {
 
     fn cut_screens(&mut self) {
         let windscreen =
-            |p| within([cabin_side(p) + 0.075, 0.022 - deck(p), 0.1 - 0.12 * p.x * p.x - p.z], 0.1);
+            |p| within([cabin_side(p) + 0.075, 0.03 - deck(p), 0.1 - 0.12 * p.x * p.x - p.z], 0.1);
         let rear_window = |p| within([cabin_side(p) + 0.15, 0.035 - deck(p), p.z + 0.88], 0.14);
         let glass = [self.glaze(windscreen, 0.022), self.glaze(rear_window, 0.02)];
         for (name, glass) in ["windscreen", "rear_window"].into_iter().zip(glass) {

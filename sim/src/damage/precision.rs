@@ -1,0 +1,21 @@
+//! A lattice holds only whole numbers of small steps, so that it packs tightly and unpacks exactly.
+
+/// The number of steps in one unit. It is a power of two, so that scaling by it loses nothing.
+#[derive(Clone, Copy)]
+pub(crate) struct Precision(pub f32);
+
+/// Of dents: about a millimetre.
+pub(crate) const OFFSETS: Precision = Precision(1024.0);
+/// Of a scratch's cover and direction.
+pub(crate) const SHARES: Precision = Precision(128.0);
+
+impl Precision {
+    /// The nearest whole steps.
+    #[inline]
+    pub fn round<const N: usize>(self, values: [f32; N]) -> [f32; N] {
+        // A float this large has no bits left for less than a step. Unlike `round`, adding it
+        // needs no library call, and it never gives -0.
+        let bias = 1.5 * (1 << 23) as f32 / self.0;
+        values.map(|value| value + bias - bias)
+    }
+}
