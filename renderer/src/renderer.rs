@@ -218,8 +218,8 @@ impl Renderer {
         self.device.check_image_size("the picture", size)?;
         self.pipelines.land_reloads(false);
         let view = View { camera: frame.camera, size: self.render_size(size) };
-        let shader_version = self.pipelines.version();
-        self.passes.declare(&mut self.graph, frame, &self.settings, view, size, shader_version)
+        let versions = self.pipelines.versions();
+        self.passes.declare(&mut self.graph, frame, &self.settings, view, size, versions)
     }
 
     fn submit(

@@ -40,6 +40,8 @@ pub struct Shader {
     pub group_size: [u32; 3],
     /// Itself and every include, with any name that would take an include's place if it existed.
     pub files: Vec<String>,
+    /// The slots of the tunables that those files declare.
+    pub tunables: Vec<usize>,
 }
 
 /// A stage of a pipeline.

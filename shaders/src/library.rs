@@ -69,12 +69,14 @@ impl Library {
         match self.build(request, &mut unit) {
             Ok((stage, Linked { spirv, group_size })) => {
                 let files = unit.names();
+                let each = unit.files.values().flatten().flat_map(|file| &file.tunables);
+                let tunables = each.map(|tunable| tunable.slot).collect();
                 let declared = unit
                     .files
                     .into_iter()
                     .map(|(name, file)| (name, file.map_or_else(Vec::new, |it| it.tunables)));
                 lock(&self.tunables).extend(declared);
-                Ok(Shader { spirv, stage, group_size, files })
+                Ok(Shader { spirv, stage, group_size, files, tunables })
             }
             Err(message) => Err(Error { message, files: unit.names() }),
         }

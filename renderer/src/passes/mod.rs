@@ -24,7 +24,7 @@ use crate::backend::{Image, Slice};
 use crate::error::Result;
 use crate::frame::Frame;
 use crate::graph::{Bindings, Graph};
-use crate::pipelines::Program;
+use crate::pipelines::{Program, Versions};
 use crate::scene::{Atlas, Instances, Plans, SeeThrough, Store};
 use crate::settings::{Rasterizer, RenderSettings};
 use crate::shared::{Features, feature};
@@ -101,7 +101,7 @@ impl Passes {
         })
     }
 
-    /// Adds a frame to the graph. Baked images are made again when `shader_version` changes.
+    /// Adds a frame to the graph.
     pub fn declare(
         &mut self,
         graph: &mut Graph,
@@ -109,7 +109,7 @@ impl Passes {
         settings: &RenderSettings,
         view: View,
         output_size: [u32; 2],
-        shader_version: u64,
+        versions: &Versions,
     ) -> Result<Picture> {
         let slots = self.atlas.update(graph, frame.bodies)?;
         let instances = Instances::upload(graph, &mut self.store, frame, &slots, view.eye())?;
@@ -141,8 +141,8 @@ impl Passes {
         let needs_noise = context.has(feature::PROCEDURAL_SKY)
             || instances.damage() != 0
             || see_through.has_water;
-        let noise = self.noise.get(graph, needs_noise, shader_version)?;
-        let sky = self.sky.get(graph, context, frame, &noise, shader_version)?;
+        let noise = self.noise.get(graph, needs_noise, versions)?;
+        let sky = self.sky.get(graph, context, frame, &noise, versions)?;
         let shadows = shadows::render(graph, context, &plans.shadow, &frame.sun)?;
 
         let forward = Forward::new(graph, context, Lighting { noise, sky, shadows })?;

@@ -7,8 +7,9 @@ use ash::vk;
 use crate::backend::{Image, ImageDesc, Sampler, Shape};
 use crate::error::Result;
 use crate::graph::{Bindings, Graph};
-use crate::pipelines::Program;
+use crate::pipelines::{Program, Versions};
 
+pub const BAKE: &[&str] = &["noise/bake.comp"];
 const SIZE: u32 = 64;
 
 #[derive(Clone)]
@@ -32,7 +33,8 @@ impl Noise {
 pub struct Bakery(Option<(u64, Noise)>);
 
 impl Bakery {
-    pub fn get(&mut self, graph: &mut Graph, needed: bool, shader_version: u64) -> Result<Noise> {
+    pub fn get(&mut self, graph: &mut Graph, needed: bool, versions: &Versions) -> Result<Noise> {
+        let shader_version = versions.of(BAKE);
         if let Some((_, noise)) = self.0.as_ref().filter(|baked| baked.0 == shader_version) {
             return Ok(noise.clone());
         }
@@ -46,7 +48,7 @@ impl Bakery {
         let noise = Noise { gradient: image("gradient noise")?, cells: image("cell noise")? };
         let bindings =
             Bindings::default().store("gradient", &noise.gradient).store("cells", &noise.cells);
-        graph.compute("noise", Program::new(&["noise/bake.comp"]), bindings, [SIZE; 3]);
+        graph.compute("noise", Program::new(BAKE), bindings, [SIZE; 3]);
         graph.make_mips("noise", &noise.gradient);
         graph.make_mips("noise", &noise.cells);
         self.0 = Some((shader_version, noise.clone()));

@@ -7,14 +7,17 @@ use crumple_content::{Panorama, Sky, Sun};
 use half::f16;
 
 use super::Context;
-use super::noise::Noise;
+use super::noise::{self, Noise};
 use crate::backend::{Buffer, Image, ImageDesc, Memory, Sampler, Shape, Slice};
 use crate::error::{Error, Result};
 use crate::frame::Frame;
 use crate::graph::{Bindings, Graph};
-use crate::pipelines::Program;
+use crate::pipelines::{Program, Versions};
 use crate::shared::{IRRADIANCE_TERMS, PrefilterParams, REFLECTION_LEVELS};
 
+const GENERATE: &[&str] = &["sky/generate.comp"];
+const PREFILTER: &[&str] = &["sky/prefilter.comp"];
+const IRRADIANCE: &[&str] = &["sky/irradiance.comp"];
 const FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 const PANORAMA_SAMPLER: Sampler = Sampler {
     wrap: [vk::SamplerAddressMode::REPEAT, vk::SamplerAddressMode::CLAMP_TO_EDGE],
@@ -77,7 +80,7 @@ impl Bakery {
         context: &Context,
         frame: &Frame,
         noise: &Noise,
-        shader_version: u64,
+        versions: &Versions,
     ) -> Result<SkyLight> {
         let recipe = Recipe {
             sky: frame.sky.clone(),
@@ -85,7 +88,7 @@ impl Bakery {
             // A small picture cannot show a large panorama's detail.
             generated_width: (context.view.size[1] * 2).next_power_of_two().clamp(512, 4096),
             reflection_size: context.settings.reflection_size.max(1 << (REFLECTION_LEVELS - 1)),
-            shader_version,
+            shader_version: versions.of(&[noise::BAKE, GENERATE, PREFILTER, IRRADIANCE].concat()),
         };
         self.0.take_if(|(baked, _)| *baked != recipe);
         if let Some((_, light)) = &self.0 {
@@ -115,7 +118,7 @@ fn generate(graph: &mut Graph, context: &Context, noise: &Noise, width: u32) -> 
     let desc = ImageDesc::storage(FORMAT, [width, width / 2]).with_mips();
     let panorama = Image::new(graph.device(), "sky", desc)?;
     let bindings = noise.bind(context.bindings()).store("panorama", &panorama);
-    graph.compute("sky", Program::new(&["sky/generate.comp"]), bindings, desc.extent(0));
+    graph.compute("sky", Program::new(GENERATE), bindings, desc.extent(0));
     graph.make_mips("sky", &panorama);
     Ok(panorama)
 }
@@ -149,14 +152,9 @@ fn convolve(
         let bindings =
             source.clone().store_level("faces", &light.reflections, level).params(&params);
         let threads = [size >> level, size >> level, 6];
-        graph.compute("sky", Program::new(&["sky/prefilter.comp"]), bindings, threads);
+        graph.compute("sky", Program::new(PREFILTER), bindings, threads);
     }
     let bindings = source.write("terms", &light.irradiance);
-    graph.compute(
-        "sky",
-        Program::new(&["sky/irradiance.comp"]),
-        bindings,
-        [IRRADIANCE_TERMS, 1, 1],
-    );
+    graph.compute("sky", Program::new(IRRADIANCE), bindings, [IRRADIANCE_TERMS, 1, 1]);
     Ok(light)
 }

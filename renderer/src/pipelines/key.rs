@@ -49,7 +49,7 @@ impl PipelineKey {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct ShaderKey {
-    path: &'static str,
+    pub path: &'static str,
     define: Option<&'static str>,
     sets: Vec<Arc<SetLayout>>,
 }

@@ -5,6 +5,7 @@ mod key;
 mod reload;
 mod stand_ins;
 mod tunables;
+mod versions;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -18,6 +19,7 @@ pub use self::key::{PipelineKey, Program};
 use self::reload::{Failure, Reloads};
 use self::stand_ins::Awaited;
 use self::tunables::Tunables;
+pub use self::versions::Versions;
 use crate::backend::{Device, Pipeline, PipelineCache, SetLayout};
 use crate::error::{Error, Result};
 
@@ -40,6 +42,7 @@ pub struct Pipelines {
     reloads: Reloads,
     awaited: Option<Awaited>,
     tunables: Tunables,
+    versions: Versions,
     library: Arc<Library>,
     cache: Arc<PipelineCache>,
     device: Arc<Device>,
@@ -55,6 +58,7 @@ impl Pipelines {
             reloads: Reloads::default(),
             awaited: None,
             tunables: Tunables::new(&library),
+            versions: Versions::default(),
             library,
             cache: Arc::new(PipelineCache::open(device, cache)?),
             device: device.clone(),
@@ -116,16 +120,18 @@ impl Pipelines {
     }
 
     pub fn set_tunable(&mut self, slot: usize, value: &[f32]) {
-        self.tunables.set(slot, value);
+        if self.tunables.set(slot, value) {
+            let readers = self.shaders.iter().filter(|(_, shader)| shader.tunables.contains(&slot));
+            self.versions.advance(readers.map(|(key, _)| key));
+        }
     }
 
     pub fn tunable_values(&self) -> &[[f32; 4]] {
         self.tunables.values()
     }
 
-    /// Changes whenever a shader or a tunable does, so that baked images can be made again.
-    pub fn version(&self) -> u64 {
-        self.reloads.accepted_files + self.tunables.changes
+    pub fn versions(&self) -> &Versions {
+        &self.versions
     }
 }
 
@@ -137,5 +143,6 @@ fn build(cache: &PipelineCache, keys: Vec<PipelineKey>, shaders: &Shaders) -> Re
         let pipeline = Pipeline::new(cache, &name, &stages, features, &key.sets, key.raster)?;
         Ok((key, pipeline))
     };
-    keys.into_par_iter().map(build_one).collect()
+    // One at a time, since a few large variants take most of the time.
+    keys.into_par_iter().with_max_len(1).map(build_one).collect()
 }

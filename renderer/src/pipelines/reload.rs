@@ -6,6 +6,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
 use crumple_shaders::Library;
 use rayon::prelude::*;
@@ -120,6 +121,7 @@ impl Pipelines {
                 self.pipelines.retain(|key, _| !uses_any(key, &stale));
                 self.pipelines.extend(pipelines);
                 self.shaders.extend(shaders);
+                self.versions.advance(&stale);
                 self.tunables.read_defaults(&self.library);
                 self.reloads.accepted_files += changed_files;
             }
@@ -139,12 +141,18 @@ fn rebuild(
     mut shaders: Shaders,
     pipelines: Vec<PipelineKey>,
 ) -> Result<Rebuilt, crumple_shaders::Error> {
+    let (start, shader_count) = (Instant::now(), stale.len());
     let compile =
         |key: ShaderKey| key.compile(library, false).map(|shader| (key, Arc::new(shader)));
     shaders.extend(stale.into_par_iter().map(compile).collect::<Result<Vec<_>, _>>()?);
+    let compiled = start.elapsed();
     let pipelines = build(cache, pipelines, &shaders).map_err(|error| crumple_shaders::Error {
         message: format!("the driver refused a changed shader: {error}"),
         files: Vec::new(),
     })?;
+    let (count, built) = (pipelines.len(), start.elapsed() - compiled);
+    log::info!(
+        "compiled {shader_count} shaders in {compiled:.0?}, {count} pipelines in {built:.0?}"
+    );
     Ok(Rebuilt { shaders, pipelines })
 }

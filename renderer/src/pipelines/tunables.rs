@@ -8,13 +8,12 @@ pub(super) struct Tunables {
     /// What the host has set. It outlasts a reload that changes the default.
     chosen: HashMap<usize, [f32; 4]>,
     values: Vec<[f32; 4]>,
-    pub changes: u64,
 }
 
 impl Tunables {
     pub fn new(library: &Library) -> Self {
         let values = vec![[0.0; 4]; MAX_TUNABLES];
-        let mut tunables = Self { chosen: HashMap::new(), values, changes: 0 };
+        let mut tunables = Self { chosen: HashMap::new(), values };
         tunables.read_defaults(library);
         tunables
     }
@@ -26,11 +25,12 @@ impl Tunables {
         }
     }
 
-    pub fn set(&mut self, slot: usize, value: &[f32]) {
-        let Some(current) = self.values.get_mut(slot) else { return };
+    /// Returns whether the value is new.
+    pub fn set(&mut self, slot: usize, value: &[f32]) -> bool {
+        let Some(current) = self.values.get_mut(slot) else { return false };
         let value = padded(value);
         self.chosen.insert(slot, value);
-        self.changes += u64::from(std::mem::replace(current, value) != value);
+        std::mem::replace(current, value) != value
     }
 
     pub fn values(&self) -> &[[f32; 4]] {

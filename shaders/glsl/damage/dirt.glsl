@@ -6,9 +6,9 @@
 #include "material/surface.glsl"
 #include "noise/noise.glsl"
 
-const vec3 DUST = vec3(0.42, 0.33, 0.22); // @cvar r.Dirt.DustColor The colour of dust.
-const vec3 MUD = vec3(0.075, 0.046, 0.024); // @cvar r.Dirt.MudColor The colour of fresh mud. It dries paler.
-const vec3 SNOW = vec3(0.82, 0.85, 0.9); // @cvar r.Dirt.SnowColor The colour of snow.
+const vec3 DUST = vec3(0.4, 0.33, 0.24); // @cvar r.Dirt.DustColor The colour of dust.
+const vec3 MUD = vec3(0.07, 0.048, 0.03); // @cvar r.Dirt.MudColor The colour of fresh mud. It dries paler.
+const vec3 SNOW = vec3(0.74, 0.76, 0.79); // @cvar r.Dirt.SnowColor The colour of snow.
 const float RELIEF = 1.0; // @cvar r.Dirt.Relief [0, 4] How far mud, snow and drops stand out.
 const float WET_DARKENING = 0.4; // @cvar r.Dirt.WetDarkening [0, 1] How much darker a soaked rough surface is.
 
@@ -41,31 +41,34 @@ Grime grime_at(vec3 position, float height, float upward) {
 // A thin matt film, which settles on what faces up and clings low down.
 void add_dust(inout Surface surface, Grime grime, float amount) {
     float settling = 0.72 + 0.14 * abs(grime.upward) + 0.2 * (0.5 - grime.height);
-    float film = amount * (settling + 0.2 * grime.patches.w + 0.09 * grime.streaks.w + 0.08 * grime.grain.w);
+    float film = amount * (settling + 0.22 * grime.patches.w + 0.1 * grime.streaks.w + 0.07 * grime.grain.w);
     surface.coat_roughness = mix(surface.coat_roughness, 0.6, saturate(1.5 * film));
-    cover(surface, 0.9 * saturate(film), DUST * (1.0 + 0.1 * grime.grain.w), 0.95);
+    // A film stays thin until there is a lot of it.
+    cover(surface, 0.85 * pow(clamp(film, 1e-6, 1.0), 1.6), DUST * (1.0 + 0.1 * grime.grain.w), 0.95);
 }
 
 // Caked low down, and breaking up higher into streaks, splashes and a haze of dried spray.
 // Returns the gradient of its thickness.
 vec3 add_mud(inout Surface surface, Grime grime, float amount) {
     float present = ramp(0.0, 0.12, amount);
-    float level = amount * 1.55 - 0.42 - 1.05 * grime.height - 0.1 * max(grime.upward, 0.0);
-    float cake = level + 0.26 * grime.patches.w + 0.17 * grime.streaks.w + 0.035 * grime.grain.w;
-    float splash = 0.42 * (ramp(-0.9, 0.0, cake) * present * 1.35 - grime.spots.w - 0.08) + 0.03 * grime.grain.w;
-    float thickness = max(cake, splash);
+    float level = amount * 1.5 - 0.5 - 1.25 * grime.height - 0.15 * max(grime.upward, 0.0);
+    float cake = level + 0.2 * grime.patches.w + 0.17 * grime.streaks.w + 0.05 * grime.grain.w;
+    // Splashes come in bursts, and most of them are small.
+    float burst = ramp(-0.85, 0.0, cake + 0.12 * grime.streaks.w) * present;
+    float splash = 0.4 * (burst * (0.5 + 0.35 * grime.streaks.w) + 0.09 * grime.grain.w - grime.spots.w - 0.06);
+    float specks = 0.15 * (grime.grain.w - 1.25 + 0.85 * burst);
+    float thickness = max(cake, max(splash, specks));
 
-    vec3 dried = MUD * 2.7;
-    float spray = ramp(-0.75, 0.1, cake + 0.15 * grime.grain.w) * present;
-    cover(surface, 0.4 * square(spray), dried, 0.8);
+    vec3 dried = MUD * 2.6 + 0.012;
+    cover(surface, 0.5 * square(burst) * (0.8 + 0.25 * grime.streaks.w), dried, 0.85);
 
-    float share = edge(thickness, 0.008) * present;
-    float fresh = ramp(0.0, 0.3, thickness + 0.12 * grime.streaks.w - 0.1 * grime.patches.w);
-    cover(surface, share, mix(dried, MUD, fresh) * (1.0 + 0.22 * grime.grain.w), mix(0.9, 0.55, fresh));
+    float share = edge(thickness, 0.006) * present;
+    float fresh = ramp(-0.12, 0.3, thickness - 0.2 * grime.patches.w + 0.05 * grime.streaks.w);
+    cover(surface, share, mix(dried, MUD, fresh) * (1.0 + 0.1 * grime.grain.w), mix(0.9, 0.48, fresh));
 
-    vec3 outline = cake > splash ? 0.17 * grime.streaks.xyz : -0.9 * SPOTS_PER_METRE * grime.spots.xyz;
-    vec3 lumps = 0.006 * grime.streaks.xyz + 0.0016 * grime.grain.xyz - 0.25 * grime.spots.xyz;
-    return share * (0.06 * ramp(0.1, 0.0, thickness) * outline + lumps);
+    vec3 outline = cake > splash ? 0.17 * grime.streaks.xyz + 0.05 * grime.grain.xyz : -0.9 * SPOTS_PER_METRE * grime.spots.xyz;
+    vec3 lumps = 0.007 * grime.streaks.xyz + 0.0013 * grime.grain.xyz - 0.3 * grime.spots.xyz;
+    return share * (0.05 * ramp(0.08, 0.0, thickness) * outline + lumps);
 }
 
 // Lies on what faces up, and sticks to the sides in flecks. Returns the gradient of its depth.
@@ -75,7 +78,7 @@ vec3 add_snow(inout Surface surface, Grime grime, float amount) {
     float flecks = 0.5 * (ramp(-1.2, 0.0, depth) * amount * 0.5 - grime.spots.w);
     float share = edge(max(depth, flecks), 0.05) * ramp(0.0, 0.12, amount);
     cover(surface, share, SNOW, 0.65);
-    return share * (0.012 * grime.patches.xyz + 0.003 * grime.streaks.xyz + 0.0014 * grime.grain.xyz);
+    return share * ((0.02 + 0.05 * ramp(0.25, 0.0, depth)) * grime.patches.xyz + 0.006 * grime.streaks.xyz + 0.002 * grime.grain.xyz);
 }
 
 // Darkens what soaks it up, and beads and runs on the rest. Returns the gradient of its depth.

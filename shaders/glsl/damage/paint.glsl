@@ -7,7 +7,7 @@
 #include "noise/noise.glsl"
 
 const float WRINKLES = 1.0; // @cvar r.Dents.Wrinkles [0, 4] How deeply crushed panels wrinkle.
-const vec3 PRIMER = vec3(0.32, 0.31, 0.29); // @cvar r.Dents.PrimerColor What shows where paint has cracked or been scratched.
+const vec3 PRIMER = vec3(0.24, 0.235, 0.225); // @cvar r.Dents.PrimerColor What shows where paint has cracked or been scratched.
 
 const vec3 BARE_METAL = vec3(0.56, 0.57, 0.58);
 
@@ -27,8 +27,10 @@ vec3 crumple(inout Surface surface, vec3 position, float strain) {
     float crease_side = edge(creases.w, 0.06) * 2.0 - 1.0;
 
     float on_ridge = max(ramp(0.07, 0.0, abs(folds.w)), 0.7 * ramp(0.1, 0.0, abs(creases.w)));
-    float flakes = noise_at(position, vec3(55.0)).w;
-    float cracked = edge(on_ridge * smoothstep(0.2, 0.7, strain) + 0.45 * flakes * on_ridge - 0.62, 0.05);
+    float flakes = noise_at(position, vec3(120.0)).w;
+    // Paint chips off in flakes, and only along the ridges that the other folds also cross.
+    float stress = on_ridge * smoothstep(0.2, 0.7, strain) * (0.75 + 0.35 * (folds.w + creases.w));
+    float cracked = edge(stress + 0.6 * flakes * on_ridge - 0.72, 0.03);
     strip(surface, cracked, ramp(0.0, 0.4, flakes));
     surface.coat_roughness = mix(surface.coat_roughness, 0.2, square(crush));
 

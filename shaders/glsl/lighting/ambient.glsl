@@ -8,6 +8,7 @@
 #include "lighting/harmonics.glsl"
 
 const float HAZE_DISTANCE = 1400.0; // @cvar r.Sky.HazeDistance [10, 100000] Metres of air that hide two thirds of what is behind them, under a generated sky.
+const float BOUNCE = 0.16; // @cvar r.Sky.Bounce [0, 1] The share of sunlight that the surroundings throw into shadows, under a generated sky.
 
 uniform samplerCube sky_reflections;
 uniform SkyIrradiance { vec4 sky_irradiance[IRRADIANCE_TERMS]; };
@@ -18,7 +19,9 @@ vec3 sky_diffuse(vec3 normal) {
     float[IRRADIANCE_TERMS] weights = harmonics(normal);
     vec3 light = vec3(0.0);
     for (uint i = 0; i < IRRADIANCE_TERMS; i++) light += sky_irradiance[i].rgb * weights[i];
-    return max(light, 0.0);
+    light = max(light, 0.0);
+    if (HAS(PROCEDURAL_SKY)) light += frame.sun_illuminance * (BOUNCE * saturate(frame.to_sun.y) / PI);
+    return light;
 }
 
 vec3 sky_radiance(vec3 direction, float roughness) {
