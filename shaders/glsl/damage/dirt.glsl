@@ -51,7 +51,7 @@ void add_dust(inout Surface surface, Grime grime, float amount) {
 // Returns the gradient of its thickness.
 vec3 add_mud(inout Surface surface, Grime grime, float amount) {
     float present = ramp(0.0, 0.12, amount);
-    float level = amount * 1.5 - 0.5 - 1.25 * grime.height - 0.15 * max(grime.upward, 0.0);
+    float level = amount * 1.55 - 0.42 - 1.2 * grime.height - 0.15 * max(grime.upward, 0.0);
     float cake = level + 0.2 * grime.patches.w + 0.17 * grime.streaks.w + 0.05 * grime.grain.w;
     // Splashes come in bursts, and most of them are small.
     float burst = ramp(-0.85, 0.0, cake + 0.12 * grime.streaks.w) * present;
