@@ -8,6 +8,7 @@ mod camera;
 mod environment;
 mod error;
 mod files;
+pub mod fx;
 mod geometry;
 mod gltf;
 mod image_file;
@@ -35,4 +36,4 @@ pub use material::{
 pub use model::{Model, Node, Primitive};
 pub use playback::{Group, Playback, Pose};
 pub use progress::import_progress;
-pub use scene::{PlacedModel, Scene, SceneCvar, SceneHit, Solid, VehicleSpawn};
+pub use scene::{Covering, PlacedModel, Scene, SceneCvar, SceneHit, Solid, VehicleSpawn};

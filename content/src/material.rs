@@ -180,6 +180,10 @@ pub struct Material {
     pub double_sided: bool,
     /// Whether the base colour is shown as it is.
     pub unlit: bool,
+    /// Whether a body's broken panes show on it.
+    pub is_pane: bool,
+    /// A user's GLSL file that has the last word on the surface, or nothing.
+    pub surface_function: Option<String>,
     /// One for each of [`TextureSlot::ALL`].
     pub textures: [Option<TextureRef>; TextureSlot::ALL.len()],
     /// Draws the surface as water, in place of all the above.
@@ -187,6 +191,9 @@ pub struct Material {
 }
 
 impl Material {
+    /// What scene files and consoles call [`surface_function`](Self::surface_function).
+    pub const SURFACE: &str = "Surface";
+
     /// The texture in a slot.
     pub fn texture(&self, slot: TextureSlot) -> Option<&TextureRef> {
         self.textures[slot as usize].as_ref()
@@ -217,6 +224,8 @@ impl Default for Material {
             alpha_mode: AlphaMode::Opaque,
             double_sided: false,
             unlit: false,
+            is_pane: false,
+            surface_function: None,
             textures: Default::default(),
             water: None,
         }

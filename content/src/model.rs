@@ -86,6 +86,8 @@ pub struct Model {
     pub materials: Vec<Material>,
     /// Shared by every material that samples them.
     pub images: Vec<Arc<Image>>,
+    /// What the file calls each image. The list may be shorter than `images`.
+    pub image_names: Vec<String>,
     /// The file's first animation.
     pub animation: Option<Arc<Animation>>,
     /// Every file that it was read from, the model's own first.

@@ -3,6 +3,8 @@
 use crumple_content::{Aabb, Camera, Sky, Sun};
 use nalgebra::{Matrix4, Point3, Vector3};
 
+use crate::{DirtOrder, Pane, Particles, WheelDirt};
+
 /// A model whose geometry, materials and images are on the GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ModelId(pub(crate) u32);
@@ -26,6 +28,12 @@ pub struct Frame<'a> {
     pub instances: &'a [Instance],
     /// The damage that instances refer to.
     pub bodies: &'a [Body<'a>],
+    /// The broken panes of those bodies, in the order of their bodies.
+    pub panes: &'a [Pane],
+    /// How the layers of dirt stack.
+    pub dirt_order: DirtOrder,
+    /// Dust, sparks, shards and the like.
+    pub particles: Particles<'a>,
     /// Lines drawn over the world, for debug views.
     pub lines: &'a [Line],
     /// A user interface drawn over the finished picture.
@@ -54,6 +62,8 @@ pub struct Attachment {
     pub bends: bool,
     /// How the road flattens it, if it is a wheel.
     pub tyre: Option<Tyre>,
+    /// Its own dirt, in place of the body's.
+    pub wheel_dirt: Option<WheelDirt>,
 }
 
 /// A tyre about the origin of its instance, with its axle along X.
@@ -81,6 +91,8 @@ pub struct Body<'a> {
     pub dents: Option<NodeData<'a, [f32; 3]>>,
     /// Each node's cover of dust, mud, snow and wet, 0 to 1. `None` draws the body clean.
     pub dirt: Option<NodeData<'a, [f32; 4]>>,
+    /// Each node's rank of those channels, 0 to 1: the higher lies on top. `None` keeps the fixed order.
+    pub dirt_ranks: Option<NodeData<'a, [f32; 4]>>,
     /// Each node's scratch cover, 0 to 1, and the direction of the scratches: 0 runs along
     /// the body and 1 across it. `None` draws no scratches.
     pub scratches: Option<NodeData<'a, [f32; 2]>>,

@@ -4,9 +4,11 @@
 //! The renderer knows no physics and no window library.
 
 mod backend;
+mod coatings;
 mod error;
 mod frame;
 mod graph;
+mod particles;
 mod passes;
 mod pipelines;
 mod renderer;
@@ -17,11 +19,13 @@ mod stats;
 mod view;
 
 pub use backend::{DeviceInfo, DeviceKind, Window, validation_errors};
+pub use coatings::{DirtOrder, Pane, PaneBreak, WheelDirt};
 pub use error::Error;
 pub use frame::{
     AssemblyId, Attachment, Body, Frame, Instance, Line, ModelId, NodeData, Overlay, OverlayMesh,
     OverlayVertex, Tyre,
 };
+pub use particles::{Burst, Obstacles, ParticleStats, Particles};
 pub use renderer::{Options, Renderer};
 pub use settings::{Limited, Rasterizer, RenderSettings, ShadowFilter, Vsync};
 pub use stats::{PassTime, Stats};

@@ -173,6 +173,16 @@ impl Renderer {
         self.retire(0)
     }
 
+    /// How full the pool of particles was in the latest frame.
+    pub fn particle_stats(&self) -> crate::ParticleStats {
+        self.passes.particles.stats
+    }
+
+    /// Compiles, in the background, the shaders that [`Library::set_looks`] has changed.
+    pub fn reload_looks(&mut self) {
+        self.pipelines.reload_looks();
+    }
+
     /// The costs of the newest finished frame.
     pub fn stats(&self) -> &Stats {
         &self.stats

@@ -95,6 +95,8 @@ settings! {
         "r.Sky.ReflectionSize" => reflection_size: u32 = 256, one_of(&[32, 64, 128, 256, 512]), saved();
         /// Steps in which water looks for what it reflects. 0 reflects the sky alone.
         "r.Water.ReflectionSteps" => water_reflection_steps: u32 = 24, range(0.0, 128.0), saved();
+        /// How many particles can be alive. Beyond that, the oldest are dropped.
+        "fx.MaxParticles" => max_particles: u32 = 262_144, range(1.0, 4_194_304.0), saved();
         /// When finished frames reach the window.
         "r.VSync" => vsync: Vsync = Vsync::On, saved();
         /// Asks for a window format that encodes sRGB itself. The picture is the same either

@@ -7,12 +7,14 @@ mod bindings;
 mod cache;
 mod compiler;
 mod library;
+mod looks;
 mod sources;
 mod tunables;
 mod unit;
 
 pub use bindings::{Binding, BindingKind};
 pub use library::Library;
+pub use looks::{LOOKS_FILE, Look, LookKind, look_key};
 pub use sources::embedded;
 pub use tunables::{MAX_TUNABLES, Tunable};
 

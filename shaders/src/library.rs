@@ -7,6 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use crate::bindings::{Linked, Mismatch, link};
 use crate::cache::{self, Cache};
 use crate::compiler::Compiler;
+use crate::looks::{self, Look};
 use crate::sources::Folders;
 use crate::tunables::Slots;
 use crate::unit::{File, Unit};
@@ -19,6 +20,8 @@ pub struct Library {
     compiler: Compiler,
     /// By `<name>`.
     generated: Mutex<BTreeMap<String, String>>,
+    /// The same, for the looks that are in use.
+    looks: Mutex<BTreeMap<String, String>>,
     slots: Slots,
     /// By file, as it was when it last compiled, so that a broken edit changes none.
     tunables: Mutex<BTreeMap<String, Vec<Tunable>>>,
@@ -44,12 +47,45 @@ impl Library {
         });
         let tunables = Mutex::new(tunables.collect());
         let (compiler, generated) = Default::default();
-        Self { folders, cache: cache_folder.map(Cache::new), compiler, generated, slots, tunables }
+        let looks = Mutex::new(looks::includes([]));
+        Self {
+            folders,
+            cache: cache_folder.map(Cache::new),
+            compiler,
+            generated,
+            looks,
+            slots,
+            tunables,
+        }
     }
 
     /// Gives the text for `#include <name>`.
     pub fn define_include(&self, name: &str, source: String) {
         lock(&self.generated).insert(format!("<{name}>"), source);
+    }
+
+    /// Replaces the looks that shaders are compiled with from now on.
+    pub fn set_looks<'a>(&self, looks: impl IntoIterator<Item = &'a Look>) {
+        *lock(&self.looks) = looks::includes(looks);
+    }
+
+    /// Compiles a look where it would be used, and keeps nothing.
+    ///
+    /// # Errors
+    /// If it does not compile there. The message has the look's own file and line.
+    pub fn check_look(&self, look: &Look) -> Result<(), Error> {
+        let mut generated = lock(&self.generated).clone();
+        generated.extend(looks::includes([look]));
+        let (mut unit, request) =
+            (Unit::default(), Request { path: "mesh/surface.frag", ..Request::default() });
+        let compiled =
+            unit.read(request.path, &self.folders, &generated, &self.slots).and_then(|()| {
+                let root = unit.get(request.path).map_or("", |file| &file.text);
+                self.compiler.compile(&unit, root, &request, Stage::Fragment)
+            });
+        compiled
+            .map(drop)
+            .map_err(|message| Error { message: look.relabel(&message), files: unit.names() })
     }
 
     /// Starts the compiler in the background, if there are folders to edit, so that the first
@@ -100,7 +136,12 @@ impl Library {
         let stage = Stage::of(path)
             .ok_or_else(|| format!("{path}: a shader's name ends in .vert, .frag or .comp"))?;
         let folders = if request.embedded_only { &Folders::default() } else { &self.folders };
-        let generated = lock(&self.generated).clone();
+        let mut generated = lock(&self.generated).clone();
+        generated.extend(if request.embedded_only {
+            looks::includes([])
+        } else {
+            lock(&self.looks).clone()
+        });
         unit.read(path, folders, &generated, &self.slots)?;
         let root = unit.get(path).ok_or_else(|| format!("{path}: there is no such shader"))?;
 

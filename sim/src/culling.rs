@@ -50,7 +50,7 @@ impl From<&Body> for Sighting {
             center: body.world_from_body() * bounds.center(),
             radius: bounds.radius(),
             is_damaged: !body.damage().is_whole(),
-            is_dirty: body.dirt().nodes().values().is_some(),
+            is_dirty: !body.dirt().is_clean(),
         }
     }
 }
@@ -97,16 +97,16 @@ impl Culling {
             let is_off_screen = !is_on_screen(center, body.radius, camera.projection, aspect);
             (is_off_screen, center.coords.norm(), body)
         };
-        let mut ranked: Vec<_> =
-            bodies.filter(|it| it.is_damaged || it.is_dirty).map(rank).collect();
+        let mut ranked: Vec<_> = bodies.map(rank).collect();
         ranked.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
 
         let culled = |has_any: fn(&Sighting) -> bool, centimetres: f32, max_bodies: u32| {
             let (mut drawn, mut culled) = (0, HashSet::new());
-            for (_, distance, body) in ranked.iter().filter(|(.., body)| has_any(body)) {
+            // One with nothing to draw takes no place, but is culled too, so that it gathers no dirt.
+            for (_, distance, body) in &ranked {
                 let is_near = centimetres == 0.0 || distance * 100.0 <= centimetres;
                 if is_near && (max_bodies == 0 || drawn < max_bodies) {
-                    drawn += 1;
+                    drawn += u32::from(has_any(body));
                 } else {
                     culled.insert(body.id);
                 }
@@ -125,6 +125,11 @@ impl Culling {
     /// Whether the tyres of a body that is `distance` metres from the camera change their shape.
     pub fn draws_tyres(&self, distance: f32) -> bool {
         self.settings.tyres_distance == 0.0 || distance * 100.0 <= self.settings.tyres_distance
+    }
+
+    /// The bodies whose dirt is not drawn, for [`World::freeze_dirt`].
+    pub fn drawn_clean(&self) -> impl Iterator<Item = BodyId> {
+        self.clean.iter().copied()
     }
 
     /// Whether a body's dirt is drawn.

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use crumple_content::rig::{Group, Rig, Role};
+use crumple_content::rig::{Group, Pane, Rig, Role};
 use nalgebra::{Point3, Vector3};
 use rapier3d::parry::query::RayCast;
 use rapier3d::prelude::{MassProperties, SharedShape, TriMesh, Vector};
 use rayon::prelude::*;
 
+use crate::dirt::Sprays;
 use crate::parts::PartShape;
 use crate::physics::{Ray, from_glam, to_glam};
-use crate::{hull, wheels};
+use crate::{PaneShape, hull, wheels};
 
 /// Rays are cast against a level of detail that strays no further than this, in metres.
 const SURFACE_ERROR: f32 = 0.004;
@@ -22,11 +23,18 @@ pub struct Design {
     surfaces: Vec<(Role, TriMesh)>,
     pub(crate) parts: Vec<PartShape>,
     pub(crate) hull: SharedShape,
+    /// One for each of the rig's panes that has any glass.
+    pane_shapes: Vec<Option<PaneShape>>,
+    pub(crate) sprays: Sprays,
 }
 
 impl Design {
     /// Prepares a rig for spawning.
-    pub fn new(rig: Rig) -> Self {
+    pub fn new(mut rig: Rig) -> Self {
+        for sheet in &rig.sheets {
+            rig.model.materials[sheet.piece.primitive.material].is_pane = true;
+        }
+        let pane_shapes = (0..rig.panes.len()).map(|pane| PaneShape::of(&rig, pane)).collect();
         let surface = |group: &Group| Some((group.role, surface(&rig, group)?));
         let surfaces: Vec<_> = rig.groups.par_iter().filter_map(surface).collect();
         let part_shape = |(index, part)| {
@@ -34,7 +42,20 @@ impl Design {
             PartShape::new(part, surface.map_or_else(Vec::new, |(_, mesh)| spread_points(mesh)))
         };
         let parts = rig.parts.iter().enumerate().map(part_shape).collect();
-        Self { hull: hull::undamaged(&rig), parts, surfaces, rig }
+        Self {
+            hull: hull::undamaged(&rig),
+            parts,
+            surfaces,
+            pane_shapes,
+            sprays: Sprays::default(),
+            rig,
+        }
+    }
+
+    /// The index, definition and shape of each pane that has any glass.
+    pub fn panes(&self) -> impl Iterator<Item = (usize, &Pane, &PaneShape)> {
+        let all = self.rig.panes.iter().zip(&self.pane_shapes).enumerate();
+        all.filter_map(|(index, (pane, shape))| Some((index, pane, shape.as_ref()?)))
     }
 
     /// The rig that it was made from.

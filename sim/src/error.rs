@@ -33,6 +33,9 @@ pub enum Error {
         /// What it was.
         value: f32,
     },
+    /// A ball to wash or dirty has no size, or is not a number.
+    #[error("a radius must be above 0, and it and its place must be finite")]
+    Reach,
     /// No kind of dirt has this name.
     #[error("`{0}` is not dust, mud, snow or wet")]
     Channel(String),

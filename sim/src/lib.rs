@@ -8,7 +8,9 @@ mod culling;
 mod damage;
 mod design;
 mod dirt;
+mod effects;
 mod error;
+mod glass;
 mod hull;
 mod parts;
 mod physics;
@@ -24,11 +26,22 @@ pub use damage::{
     Blow, ContactGate, ContactSettings, Damage, Dent, Face, Grid, MAX_SPEED, Nodes, Touch, wreck,
 };
 pub use design::Design;
-pub use dirt::{Channel, Dirt};
+pub use dirt::{
+    Channel, Coat, Dirt, DirtChange, DirtSettings, LayerOrder, Layers, Reach, Spray, Tread,
+};
+pub use effects::{
+    Cue, EffectSettings, EffectStats, Effects, Listener, MESH_SLOTS, Request, Selection, Sound,
+    select_variation,
+};
 pub use error::Error;
+pub use glass::{
+    Breakage, Crack, Glass, GlassSettings, MAX_CORNERS, MAX_CRACKS, PaneShape, PaneState,
+};
 pub use hull::CollisionSettings;
 pub use parts::{PartCollision, PartSettings};
 pub use physics::Ray;
 pub use settings::{BodySettings, SimSettings};
 pub use wheels::{Controls, Road, WheelState};
-pub use world::{Event, EventKind, MAX_DISTANCE, STEP, STEPS_PER_SECOND, World};
+pub use world::{
+    Event, EventKind, MAX_DISTANCE, Rolling, STEP, STEPS_PER_SECOND, World, triangles_of,
+};

@@ -43,6 +43,8 @@ pub struct Probe {
     pub normal: Vector3<f32>,
     /// The velocity of the thing there.
     pub velocity: Vector3<f32>,
+    /// Which of the scenery's solids it is, if it is one.
+    pub solid: Option<usize>,
 }
 
 /// Where a rigid body is and how it moves.
@@ -135,6 +137,9 @@ impl Physics {
             distance: hit.time_of_impact,
             normal: from_glam(hit.normal),
             velocity: from_glam(velocity.unwrap_or_default()),
+            solid: (self.colliders[collider].user_data as usize)
+                .checked_sub(1)
+                .filter(|_| velocity.is_none()),
         })
     }
 }

@@ -2,7 +2,10 @@
 
 use crumple_console::{Cvars, settings};
 
-use crate::{CollisionSettings, ContactSettings, CullingSettings, PartSettings};
+use crate::{
+    CollisionSettings, ContactSettings, CullingSettings, DirtSettings, EffectSettings,
+    GlassSettings, PartSettings,
+};
 
 settings! {
     /// The lattices and the upkeep of bodies.
@@ -29,6 +32,12 @@ pub struct SimSettings {
     pub parts: PartSettings,
     /// How collision follows dents.
     pub collision: CollisionSettings,
+    /// How dirt gathers and clears.
+    pub dirt: DirtSettings,
+    /// When glass breaks.
+    pub glass: GlassSettings,
+    /// Whether effects are requested and spawned.
+    pub effects: EffectSettings,
 }
 
 impl SimSettings {
@@ -39,6 +48,9 @@ impl SimSettings {
         cvars.register::<PartSettings>();
         cvars.register::<CollisionSettings>();
         cvars.register::<CullingSettings>();
+        cvars.register::<DirtSettings>();
+        cvars.register::<GlassSettings>();
+        cvars.register::<EffectSettings>();
     }
 
     /// Their present values.
@@ -48,6 +60,9 @@ impl SimSettings {
             contact: cvars.read(),
             parts: cvars.read(),
             collision: cvars.read(),
+            dirt: cvars.read(),
+            glass: cvars.read(),
+            effects: cvars.read(),
         }
     }
 }

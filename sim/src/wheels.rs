@@ -78,6 +78,8 @@ pub struct Road {
     pub point: Point3<f32>,
     /// Out of the ground, of unit length.
     pub normal: Vector3<f32>,
+    /// Which of the world's solids it is. The floor under them all is none.
+    pub solid: Option<usize>,
 }
 
 /// The force on each wheel of a vehicle at rest.
@@ -94,7 +96,7 @@ impl WheelState {
     /// One of a rig's wheels, on a body that stands level at `pose`.
     pub(crate) fn standing(rig: &Rig, wheel: &Wheel, pose: &Isometry3<f32>) -> Self {
         let point = pose * (hub(wheel) - Vector3::y() * wheel.radius);
-        let road = Some(Road { point, normal: pose * Vector3::y() });
+        let road = Some(Road { point, normal: pose * Vector3::y(), solid: None });
         Self { load: standing_load(rig), road, ..Self::default() }
     }
 
@@ -207,7 +209,7 @@ impl Carried<'_> {
         let (lift, contact) = (at_rest - road.distance, origin - up * road.distance);
         let velocity = self.motion.velocity_at(contact);
         state.lift = lift.min(travel);
-        state.road = Some(Road { point: contact, normal: road.normal });
+        state.road = Some(Road { point: contact, normal: road.normal, solid: road.solid });
         state.load = self.spring(lift, velocity.dot(&road.normal));
 
         let axle = (pose * state.body_from_hub(wheel)) * Vector3::x();

@@ -37,7 +37,10 @@ pub fn run(Arguments { folder }: &Arguments, options: &Options) -> anyhow::Resul
         ("Scalability.ini", builtin::SCALABILITY),
         (SCENE, builtin::STARTER_SCENE),
     ];
-    let settings = settings.into_iter().map(|(name, text)| (name.to_owned(), text));
+    let settings = settings
+        .iter()
+        .chain(crumple_content::fx::BUILT_IN)
+        .map(|&(name, text)| (name.to_owned(), text));
     let shaders = crumple_shaders::embedded().map(|(name, text)| (format!("shaders/{name}"), text));
 
     let (mut written, mut kept) = (Vec::new(), Vec::new());

@@ -96,6 +96,8 @@ impl Launch {
         let stage = Stage::new(&mut renderer, scene)?;
 
         let mut app = App {
+            fx: super::fx::Fx::new(options.project.clone(), folders.checkout.clone()),
+            speaker: Default::default(),
             console: console(),
             tunables: Default::default(),
             remote: super::remote::Remote::new(&options.remote, purpose, &folders)?,
@@ -116,6 +118,7 @@ impl Launch {
             failed: false,
         };
         app.load_settings(&options, purpose)?;
+        app.finish_loads();
         Ok(app)
     }
 }
@@ -126,6 +129,7 @@ pub(super) fn console() -> Console<App> {
     console.cvars.register::<RenderSettings>();
     console.cvars.register::<controls::ViewerSettings>();
     console.cvars.register::<super::vehicles::VehicleSettings>();
+    console.cvars.register::<super::fx::FxSettings>();
     SimSettings::register(&mut console.cvars);
     console.add_commands(commands::all());
     controls::bind_defaults(&mut console);

@@ -12,6 +12,7 @@ mod commands;
 mod config;
 mod controls;
 mod folders;
+mod fx;
 mod headless;
 mod init;
 mod launch;
@@ -24,6 +25,7 @@ mod reload;
 mod remote;
 mod render;
 mod scenes;
+mod sound;
 mod spawning;
 mod terminal;
 mod ui;
@@ -68,6 +70,8 @@ struct App {
     controls: Controls,
     clock: Clock,
     vehicles: vehicles::Vehicles,
+    fx: fx::Fx,
+    speaker: sound::Speaker,
     quit: bool,
     /// Whether a script's command has failed, which makes the exit status 1.
     failed: bool,
@@ -90,6 +94,7 @@ impl Host for App {
         self.settings = cvars.read();
         config::apply_tunables(self);
         self.configure_vehicles();
+        self.configure_fx();
     }
 
     fn has_quit(&self) -> bool {
@@ -117,6 +122,7 @@ impl App {
             self.step();
         }
         self.stage.blend = self.clock.lead;
+        self.play_sounds();
         match self.driven_body() {
             Some(_) => self.chase(seconds),
             None => self.fly(seconds),
@@ -130,6 +136,7 @@ impl App {
             self.resume_waiting_scripts();
             self.step();
             self.chase(crumple_sim::STEP);
+            self.stage.start_effects(true);
             self.draw()?;
             self.clock.frame_ms = milliseconds_since(start);
             if self.quit {

@@ -15,7 +15,8 @@ type Landing = Box<dyn FnOnce(&mut App) -> anyhow::Result<()> + Send>;
 #[derive(Default)]
 pub struct Reloads {
     watcher: Option<Watcher>,
-    jobs: BTreeMap<String, Background<Landing>>,
+    /// Each with whether it counts as a reload.
+    jobs: BTreeMap<String, (Background<Landing>, bool)>,
     failures: BTreeMap<String, anyhow::Error>,
     accepted: u64,
     accepted_shaders: u64,
@@ -43,11 +44,28 @@ impl Reloads {
         load: impl FnOnce() -> anyhow::Result<T> + Send + 'static,
         land: impl FnOnce(&mut App, T) -> anyhow::Result<()> + Send + 'static,
     ) {
+        let subject = subject.into();
+        self.start_uncounted(subject.clone(), load, land);
+        self.jobs.entry(subject).and_modify(|(_, counts)| *counts = true);
+    }
+
+    /// Like [`start`](Self::start), for a load that is logged and counted elsewhere.
+    pub fn start_uncounted<T: Send + 'static>(
+        &mut self,
+        subject: String,
+        load: impl FnOnce() -> anyhow::Result<T> + Send + 'static,
+        land: impl FnOnce(&mut App, T) -> anyhow::Result<()> + Send + 'static,
+    ) {
         let job = Background::start(move || {
             let loaded = load()?;
             Ok(Box::new(move |app: &mut App| land(app, loaded)) as Landing)
         });
-        self.jobs.insert(subject.into(), job);
+        self.jobs.insert(subject, (job, false));
+    }
+
+    /// Counts files that were reloaded elsewhere.
+    pub fn count(&mut self, reloads: u64) {
+        self.accepted += reloads;
     }
 
     /// The files that may be why the last reload of `subject` failed. They are watched.
@@ -79,6 +97,7 @@ impl App {
     pub(super) fn poll_reloads(&mut self) {
         let changed = self.reloads.watcher.as_mut().map(Watcher::poll);
         self.reload(&changed.unwrap_or_default());
+        self.follow_fx(false);
         self.land_reloads(Background::is_finished);
         config::declare_tunables(self);
         self.follow_shaders();
@@ -88,6 +107,15 @@ impl App {
     pub(super) fn finish_reloads(&mut self) {
         let changed = self.reloads.watcher.as_mut().map(Watcher::sync);
         self.reload(&changed.unwrap_or_default());
+        self.finish_loads();
+    }
+
+    /// Waits for all that is loading or compiling, and applies it.
+    pub(super) fn finish_loads(&mut self) {
+        // A scene or a setting that lands may name looks, which then load in their turn.
+        self.land_reloads(|_| true);
+        self.apply_settings();
+        self.follow_fx(true);
         self.land_reloads(|_| true);
         self.renderer.finish_reloads();
         config::declare_tunables(self);
@@ -111,7 +139,13 @@ impl App {
     /// Why saved files are not in effect, each with its file and line.
     pub(super) fn standing_errors(&self) -> Vec<String> {
         let loads = self.reloads.failures.values().map(logging::describe).collect();
-        [self.renderer.shader_errors(), self.console.config_errors(), loads].concat()
+        [
+            self.renderer.shader_errors(),
+            self.console.config_errors(),
+            self.stage.effects.errors(),
+            loads,
+        ]
+        .concat()
     }
 
     fn reload(&mut self, changed: &[PathBuf]) {
@@ -124,15 +158,18 @@ impl App {
         self.reloads.accepted += self.reload_config(changed) as u64;
         self.reload_scene(changed);
         self.reload_vehicles(changed);
+        self.reload_fx(changed);
     }
 
     fn land_reloads(&mut self, is_due: impl Fn(&Background<Landing>) -> bool) {
-        let due: Vec<_> = self.reloads.jobs.extract_if(.., |_, job| is_due(job)).collect();
-        for (subject, job) in due {
+        let due: Vec<_> = self.reloads.jobs.extract_if(.., |_, (job, _)| is_due(job)).collect();
+        for (subject, (job, counts)) in due {
             match job.wait().and_then(|land| land(self)) {
                 Ok(()) => {
-                    log::info!("reloaded {subject}");
-                    self.reloads.accepted += 1;
+                    if counts {
+                        log::info!("reloaded {subject}");
+                        self.reloads.accepted += 1;
+                    }
                     self.reloads.failures.remove(&subject);
                 }
                 Err(error) => {

@@ -1,8 +1,10 @@
 //! One moment of the stage, in the form that the renderer takes.
 
 use crumple_content::{Camera, Sky, Sun};
-use crumple_renderer::{Body, Frame, Instance, Line, NodeData, Overlay};
-use crumple_sim::{Damage, Dirt, Nodes};
+use crumple_renderer::{
+    Body, DirtOrder, Frame, Instance, Line, NodeData, Overlay, Pane, Particles,
+};
+use crumple_sim::{Damage, Layers, Nodes};
 
 /// Owns the lists that a [`Frame`] borrows.
 pub struct Description<'a> {
@@ -13,13 +15,42 @@ pub struct Description<'a> {
     pub(super) instances: Vec<Instance>,
     pub(super) bodies: Vec<Body<'a>>,
     pub(super) lines: &'a [Line],
+    pub(super) panes: Vec<Pane>,
+    pub(super) dirt_order: DirtOrder,
+    /// Whether the layer that gained dirt last lies on top.
+    pub(super) ranks_dirt: bool,
+    pub(super) particles: Particles<'a>,
 }
 
 impl<'a> Description<'a> {
     /// The frame, with an optional user interface over it.
     pub fn frame(&'a self, overlay: Option<&'a Overlay>) -> Frame<'a> {
-        let Self { time, camera, sun, sky, ref instances, ref bodies, lines } = *self;
-        Frame { time, camera, sun, sky, instances, bodies, lines, overlay }
+        let Self {
+            time,
+            camera,
+            sun,
+            sky,
+            ref instances,
+            ref bodies,
+            lines,
+            ref panes,
+            dirt_order,
+            particles,
+            ..
+        } = *self;
+        Frame {
+            time,
+            camera,
+            sun,
+            sky,
+            instances,
+            bodies,
+            lines,
+            panes,
+            dirt_order,
+            particles,
+            overlay,
+        }
     }
 
     /// Adds a body and returns its index.
@@ -28,7 +59,7 @@ impl<'a> Description<'a> {
         id: u64,
         damage: &'a Damage,
         shows_dents: bool,
-        dirt: Option<&'a Dirt>,
+        dirt: Option<&'a Layers>,
     ) -> usize {
         self.bodies.push(Body {
             id,
@@ -36,7 +67,8 @@ impl<'a> Description<'a> {
             resolution: damage.grid().resolution,
             dents: node_data(damage.dents()).filter(|_| shows_dents),
             scratches: node_data(damage.scratches()).filter(|_| shows_dents),
-            dirt: dirt.and_then(|dirt| node_data(dirt.nodes())),
+            dirt: dirt.and_then(|dirt| node_data(&dirt.cover)),
+            dirt_ranks: dirt.filter(|_| self.ranks_dirt).and_then(|dirt| node_data(&dirt.ranks)),
         });
         self.bodies.len() - 1
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crumple_renderer::{Attachment, Error, Instance, Renderer, Tyre};
 use crumple_sim::{Culling, Design, World};
 
+use super::coatings;
 use super::description::Description;
 use super::gpu_model::GpuModel;
 
@@ -53,7 +54,7 @@ impl Garage {
         for body in world.bodies() {
             let Some(bay) = self.bay(body.design()) else { continue };
             let shows_dents = culling.draws_dents(body.id());
-            let dirt = culling.draws_dirt(body.id()).then(|| body.dirt());
+            let shows_dirt = culling.draws_dirt(body.id());
             let eye = description.camera.position().coords;
             let distance = (body.world_from_body().translation.vector - eye).norm();
             let first = description.bodies.len();
@@ -61,9 +62,13 @@ impl Garage {
                 let known =
                     description.bodies[first..].iter().position(|it| it.id == placement.damage_id);
                 let index = known.map(|offset| first + offset).unwrap_or_else(|| {
+                    let dirt = shows_dirt.then(|| coatings::layers(body, &placement));
                     description.add_body(placement.damage_id, placement.damage, shows_dents, dirt)
                 });
                 let tyre = placement.tyre.filter(|_| culling.draws_tyres(distance));
+                description.panes.extend(coatings::panes(body, &placement, index));
+                let wheel_dirt =
+                    coatings::wheel_dirt(body, &placement, world.settings().dirt.order);
                 description.instances.push(Instance {
                     assembly: bay.gpu.assemblies[placement.group],
                     world_from_local: placement.world_from_local.to_homogeneous(),
@@ -71,6 +76,7 @@ impl Garage {
                         body: index,
                         body_from_local: placement.body_from_local.to_homogeneous(),
                         bends: placement.bends,
+                        wheel_dirt: wheel_dirt.filter(|_| shows_dirt),
                         tyre: tyre.map(|it| Tyre { radius: it.radius, to_road: it.to_road }),
                     }),
                 });

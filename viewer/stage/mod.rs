@@ -1,7 +1,9 @@
 //! A scene and the bodies in it, kept on the GPU and described anew for each frame.
 
 mod cast;
+mod coatings;
 mod description;
+mod effects;
 mod garage;
 mod gpu_model;
 mod loaded;
@@ -14,9 +16,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crumple_content::{Camera, Material, Scene};
 use crumple_renderer::{Error, Line, Renderer};
-use crumple_sim::{Culling, CullingSettings, Design, World};
+use crumple_sim::{Culling, CullingSettings, Design, LayerOrder, STEP, World};
 
 pub use self::description::Description;
+pub use self::effects::{EffectPlayer, LoadNews};
 pub use self::loaded::LoadedScene;
 use self::{cast::Role, garage::Garage, scenery::Scenery};
 use crate::FreeCamera;
@@ -36,6 +39,8 @@ pub struct Stage {
     pub lines: Vec<Line>,
     /// When bodies are drawn: from 0, the start of the latest step, to 1, its end.
     pub blend: f32,
+    /// The particles of the world's effect requests.
+    pub effects: EffectPlayer,
     scene: Scene,
     scenery: Scenery,
     roles: Vec<Role>,
@@ -53,6 +58,7 @@ impl Stage {
             culling_settings: CullingSettings::default(),
             lines: Vec::new(),
             blend: 1.0,
+            effects: EffectPlayer::default(),
             scene: loaded.scene.clone(),
             scenery: Scenery(Vec::new()),
             roles: Vec::new(),
@@ -90,6 +96,8 @@ impl Stage {
             self.camera = None;
         }
         self.world.set_solids(&scene.solids);
+        self.world.set_coverings(&scene.coverings);
+        self.effects.forget_scenery();
         self.scene = scene;
         Ok(())
     }
@@ -191,9 +199,24 @@ impl Stage {
         self.camera.insert(camera)
     }
 
+    /// Starts the particles of the world's new requests. Those whose files are still loading start
+    /// later, unless this is to `wait` for them.
+    pub fn start_effects(&mut self, wait: bool) {
+        self.effects.update(&mut self.world, &self.scene.solids, |_| None, wait);
+    }
+
     /// Everything as it is now, for a picture that is `aspect` times as wide as it is high.
     pub fn describe(&mut self, aspect: f32) -> Description<'_> {
+        self.start_effects(false);
+        self.world.freeze_dirt(self.culling.drawn_clean());
+        let dirt = &self.world.settings().dirt;
         let mut description = Description {
+            panes: Vec::new(),
+            dirt_order: coatings::dirt_order(dirt),
+            ranks_dirt: dirt.order == LayerOrder::MostRecentOnTop,
+            particles: self
+                .effects
+                .particles(self.world.time() - f64::from((1.0 - self.blend) * STEP)),
             time: self.world.time(),
             camera: self.scene.camera,
             sun: self.scene.sun,
@@ -206,6 +229,7 @@ impl Stage {
         description.camera = self.camera.map_or(description.camera, |free| free.camera());
         self.culling.update(&self.world, &description.camera, aspect, &self.culling_settings);
         self.garage.describe(&self.world, self.blend, &self.culling, &mut description);
+        description.panes.sort_by_key(|pane| pane.body);
         // Each world counts its bodies from 1, and the renderer must not take one for another's.
         description.bodies.iter_mut().for_each(|body| body.id ^= self.number << 48);
         description

@@ -47,7 +47,13 @@ impl Wrecks {
                 let (body, bounds) = bodies.entry(root).or_insert((next, Aabb::EMPTY));
                 let own = playback.assemblies[group.assembly].bounds(model);
                 *bounds = bounds.union(own.transformed(&body_from_local));
-                Some(Attachment { body: *body, body_from_local, bends: true, tyre: None })
+                Some(Attachment {
+                    body: *body,
+                    body_from_local,
+                    bends: true,
+                    tyre: None,
+                    wheel_dirt: None,
+                })
             }));
         }
         let mut bodies: Vec<_> = bodies.into_values().collect();
@@ -71,7 +77,7 @@ impl Wrecks {
     pub fn describe<'a>(&'a self, description: &mut Description<'a>) -> usize {
         let first = description.bodies.len();
         for (index, (damage, dirt)) in (first..).zip(&self.bodies) {
-            description.add_body(ID_TAG | index as u64, damage, true, Some(dirt));
+            description.add_body(ID_TAG | index as u64, damage, true, Some(dirt.layers(None)));
         }
         first
     }

@@ -66,7 +66,11 @@ pub(crate) fn ground(surface: Surface, size: Option<[f32; 2]>, pools: &[Pool]) -
         Solid::from(cell)
     };
     let bare = [0, 1].map(|axis| grid_lines(reach[axis], axis, pools, std::iter::empty()));
-    Scenery { model: kit.finish(), solids: cells(&bare).map(slab).collect() }
+    Scenery {
+        model: kit.finish(),
+        solids: cells(&bare).map(slab).collect(),
+        surfaces: Default::default(),
+    }
 }
 
 fn mottle_lines() -> impl Iterator<Item = f32> {

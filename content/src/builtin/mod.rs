@@ -4,11 +4,15 @@ mod car;
 mod finishes;
 mod ground;
 mod modelling;
+mod patch;
 mod proving_ground;
 mod surfaces;
 
+use std::collections::BTreeMap;
+
 pub use car::car;
 pub(crate) use ground::{Pool, ground};
+pub(crate) use patch::patch;
 pub(crate) use proving_ground::proving_ground;
 pub(crate) use surfaces::Surface;
 
@@ -38,4 +42,6 @@ pub(crate) const SCENE_FILES: [&str; SCENES.len()] = [
 pub(crate) struct Scenery {
     pub(crate) model: Model,
     pub(crate) solids: Vec<Solid>,
+    /// What the solids that are ground are covered with, by their index.
+    pub(crate) surfaces: BTreeMap<usize, Surface>,
 }

@@ -21,6 +21,9 @@ pub(crate) enum Surface {
     Grass,
     Gravel,
     Tiles,
+    Mud,
+    Snow,
+    Water,
 }
 
 struct Recipe {
@@ -31,17 +34,25 @@ struct Recipe {
 }
 
 /// In the order of [`Surface`].
-const RECIPES: [Recipe; 5] = [
+const RECIPES: [Recipe; 8] = [
     Recipe { name: "asphalt", texels: 512, metres: 2.5, texel: asphalt },
     Recipe { name: "concrete", texels: 512, metres: 3.0, texel: concrete },
     Recipe { name: "grass", texels: 512, metres: 5.0, texel: grass },
     Recipe { name: "gravel", texels: 256, metres: 1.4, texel: gravel },
     Recipe { name: "tiles", texels: 256, metres: 1.6, texel: tiles },
+    Recipe { name: "mud", texels: 512, metres: 4.0, texel: mud },
+    Recipe { name: "snow", texels: 512, metres: 4.0, texel: snow },
+    Recipe { name: "water", texels: 256, metres: 3.0, texel: shallow_water },
 ];
 
 type Images = [(TextureSlot, Arc<Image>); 3];
 
 impl Surface {
+    /// What its material, and its row of the surface table, are called.
+    pub(crate) fn name(self) -> &'static str {
+        RECIPES[self as usize].name
+    }
+
     /// The width of one repeat, in metres.
     pub(super) fn metres(self) -> f32 {
         RECIPES[self as usize].metres
@@ -54,7 +65,7 @@ impl Surface {
 
     /// Its images, which are painted once.
     pub(super) fn maps(self) -> Images {
-        static MAPS: [OnceLock<Images>; 5] = [const { OnceLock::new() }; 5];
+        static MAPS: [OnceLock<Images>; RECIPES.len()] = [const { OnceLock::new() }; RECIPES.len()];
         let paint = || {
             let recipe = &RECIPES[self as usize];
             let maps = bake(recipe.texels, recipe.metres, recipe.texel);
@@ -133,5 +144,44 @@ fn tiles(place: [f32; 2]) -> Texel {
         color: mix([0.3, 0.42, 0.46], glaze, glazed),
         height: 0.002 * glazed,
         roughness: 0.9 - 0.65 * glazed,
+    }
+}
+
+/// Churned and rutted along Z, with water standing in the hollows.
+fn mud(place: [f32; 2]) -> Texel {
+    let wander = 0.02 * smooth(place, [4, 4], 17);
+    let ruts = smooth([place[0] + wander, place[1]], [16, 2], 18);
+    let clods = fractal(place, 32, 4, 0.62, 19);
+    let level = 0.45 * ruts + 0.8 * fractal(place, 4, 3, 0.6, 20) + 0.4 * clods;
+    let (puddle, dry) = (ramp(-0.3, -0.36, level), ramp(-0.1, 0.6, level));
+    let earth =
+        mix([0.24, 0.18, 0.125], [0.39, 0.31, 0.22], dry).map(|it| it * (1.0 + 0.2 * clods));
+    Texel {
+        color: mix(earth, [0.27, 0.21, 0.15], puddle),
+        height: 0.05 * level.max(-0.36) + 0.012 * clods * (1.0 - puddle),
+        roughness: (0.45 + 0.45 * dry) * (1.0 - 0.9 * puddle),
+    }
+}
+
+/// Drifts, ribbed by the wind.
+fn snow(place: [f32; 2]) -> Texel {
+    let drifts = fractal(place, 4, 4, 0.5, 21);
+    let ribs = smooth([place[0], place[1] + 0.05 * drifts], [8, 32], 22);
+    let grain = fractal(place, 128, 2, 0.9, 23);
+    Texel {
+        color: mix([0.86, 0.89, 0.94], [0.94, 0.95, 0.97], ramp(-0.6, 0.4, drifts + 0.3 * grain)),
+        height: 0.14 * drifts + 0.008 * ribs + 0.003 * grain,
+        roughness: 0.7 + 0.25 * grain,
+    }
+}
+
+/// A few centimetres over a dark bed, just stirred by the wind.
+fn shallow_water(place: [f32; 2]) -> Texel {
+    let bed =
+        ramp(0.0, 0.4, stone(place, 32, 24).inset) * ramp(-0.5, 0.5, fractal(place, 4, 2, 0.7, 25));
+    Texel {
+        color: mix([0.13, 0.16, 0.17], [0.2, 0.21, 0.19], bed),
+        height: 0.003 * fractal(place, 16, 2, 0.4, 26),
+        roughness: 0.03,
     }
 }

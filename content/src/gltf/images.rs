@@ -30,3 +30,10 @@ fn decode_one(source: &Source, index: usize) -> Result<Image> {
     let texels = file.decode()?.into_rgba8();
     Ok(Image { width: texels.width(), height: texels.height(), pixels: texels.into_raw() })
 }
+
+/// An image's own name, or else its file's.
+pub(super) fn name(source: &Source, index: usize) -> String {
+    let Some(image) = source.document.images.get(index) else { return String::new() };
+    let file = image.uri.as_ref().filter(|uri| !uri.starts_with("data:"));
+    image.name.as_ref().or(file).cloned().unwrap_or_default()
+}

@@ -91,6 +91,7 @@ fn import(
     Ok(Model {
         geometries: geometries?,
         images: images?,
+        image_names: image_indices.iter().map(|&it| images::name(&source, it)).collect(),
 
         materials: meshes.materials.converted,
         warnings: warnings.0.into_iter().collect(),

@@ -233,6 +233,7 @@ objects! {
         wrap_t: u32,
     }
     struct Image {
+        name: Option<String>,
         uri: Option<String>,
         buffer_view: Option<usize>,
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 const COORDINATE: RangeInclusive<f32> = -200.0..=200.0;
 const NODES: RangeInclusive<u32> = 2..=64;
 
-fn within<T: PartialOrd + std::fmt::Display, E: Error>(
+pub(crate) fn within<T: PartialOrd + std::fmt::Display, E: Error>(
     value: T,
     range: RangeInclusive<T>,
 ) -> Result<T, E> {

@@ -72,6 +72,10 @@ impl Rig {
         let mut rig = Self::new(&model, &file, cache_folder)
             .map_err(|it| blame(&it.culprit(), it.to_string()))?;
         rig.files.push(path.to_owned());
+        for pane in &mut rig.panes {
+            let names = pane.shard_effect.iter_mut().chain(&mut pane.shard_meshes);
+            names.for_each(|name| *name = crate::fx::resolved(name, path));
+        }
         if let Some(profile) = file.profile.map(|profile| folder.join(profile)) {
             rig.profile = Some(DeformProfile::open(&profile)?);
             rig.files.push(profile);

@@ -5,6 +5,7 @@ mod check;
 mod discs;
 mod file;
 mod fit;
+mod glazing;
 mod groups;
 mod orient;
 mod panes;
@@ -17,10 +18,13 @@ use std::path::{Path, PathBuf};
 
 use nalgebra::Vector3;
 
+pub(crate) use check::within;
 pub use file::{BUILT_IN, is_rig_file};
+pub use glazing::Sheet;
 pub use groups::{Group, Role};
 pub use spec::{
-    Block, DeformProfile, Handling, LatticeFit, Orientation, Pane, Part, Region, RigFile, Wheel,
+    Block, DeformProfile, GlassKind, Handling, LatticeFit, Orientation, Pane, Part, Region,
+    RigFile, Wheel,
 };
 use survey::Survey;
 
@@ -86,6 +90,8 @@ pub struct Rig {
     pub wheels: Vec<Wheel>,
     /// Its glass.
     pub panes: Vec<Pane>,
+    /// The pieces that those panes are drawn by.
+    pub sheets: Vec<Sheet>,
     /// What can come loose.
     pub parts: Vec<Part>,
     /// What it collides with.
@@ -132,7 +138,8 @@ impl Rig {
             return Err(Error::EmptyPart(parts[part].name.clone()));
         }
         let bounds = survey.bounds();
-        Ok(Self {
+        let mut rig = Self {
+            sheets: Vec::new(),
             model: Model { nodes: Vec::new(), geometries, animation: None, ..model.clone() },
             groups,
             bounds,
@@ -146,7 +153,9 @@ impl Rig {
             profile: None,
             notes,
             files: model.files.clone(),
-        })
+        };
+        glazing::separate(&mut rig, &cache);
+        Ok(rig)
     }
 
     /// The file that gives this rig from the model at the path `model`.

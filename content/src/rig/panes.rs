@@ -1,6 +1,6 @@
 //! Finds the windows.
 
-use super::spec::Pane;
+use super::spec::{GlassKind, Pane};
 use super::survey::{Survey, encloses, grown};
 use crate::Aabb;
 
@@ -41,7 +41,18 @@ pub fn find(survey: &Survey) -> Vec<Pane> {
         _ => "window_rear",
     });
     let names = super::numbered(names.map(str::to_owned).collect());
-    names.into_iter().zip(panes).map(|(name, pane)| Pane { name, region: pane.into() }).collect()
+    let pane = |(name, bounds): (String, Aabb)| Pane {
+        kind: if name.starts_with("windshield") {
+            GlassKind::Laminated
+        } else {
+            GlassKind::Tempered
+        },
+        name,
+        region: bounds.into(),
+        shard_effect: None,
+        shard_meshes: Vec::new(),
+    };
+    names.into_iter().zip(panes).map(pane).collect()
 }
 
 fn is_glass(survey: &Survey, source: usize) -> bool {

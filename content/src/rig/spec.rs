@@ -160,6 +160,24 @@ pub struct Pane {
     pub name: String,
     /// The box round it.
     pub region: Region,
+    /// How it breaks.
+    #[serde(default)]
+    pub kind: GlassKind,
+    /// The effect that throws its shards, in place of the project's.
+    pub shard_effect: Option<String>,
+    /// What its shards are drawn as: built-in meshes, or models relative to the rig file.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shard_meshes: Vec<String>,
+}
+
+crate::fx::values::words! {
+    /// How a pane breaks.
+    GlassKind {
+        /// It bursts into shards, and leaves a ragged rim.
+        Tempered,
+        /// It crazes all over, and stays.
+        Laminated,
+    }
 }
 
 /// A door, hood, boot lid or bumper.

@@ -60,13 +60,13 @@ type Color = List<3, 0, 1_000_000>;
 /// One number or several.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a number or a list of numbers")]
-pub(super) enum Numbers {
+pub(crate) enum Numbers {
     One(f32),
     Many(Vec<f32>),
 }
 
 impl Numbers {
-    pub(super) fn as_slice(&self) -> &[f32] {
+    pub(crate) fn as_slice(&self) -> &[f32] {
         match self {
             Self::One(number) => std::slice::from_ref(number),
             Self::Many(numbers) => numbers,
@@ -75,7 +75,16 @@ impl Numbers {
 }
 
 /// New values for a material, by parameter name.
-pub(super) type Parameters = BTreeMap<Spanned<String>, Numbers>;
+pub(super) type Parameters = BTreeMap<Spanned<String>, Parameter>;
+
+/// A material's numbers, or the file of its surface function.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a number or a list of numbers")]
+pub(super) enum Parameter {
+    Numbers(Numbers),
+    File(String),
+}
+
 /// By material name.
 pub(super) type Overrides = BTreeMap<Spanned<String>, Parameters>;
 
@@ -100,6 +109,8 @@ tables! {
         vehicle: Vec<VehicleTable>,
         #[serde(default)]
         pool: Vec<Spanned<PoolTable>>,
+        #[serde(default)]
+        patch: Vec<PatchTable>,
         // Read by `cvars`, which keeps the lines.
         #[serde(rename = "cvars")]
         _cvars: Option<BTreeMap<String, IgnoredAny>>,
@@ -168,6 +179,11 @@ tables! {
         from: Place<3>,
         direction: Spanned<Place<3>>,
         speed: Within<0, 100_000>,
+    }
+    struct PatchTable {
+        surface: Surface,
+        center: Place<2>,
+        size: Size,
     }
     struct PoolTable {
         center: Place<2>,

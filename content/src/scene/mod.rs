@@ -12,7 +12,8 @@ use std::sync::Arc;
 use nalgebra::{Matrix4, Point3, Vector3};
 
 use crate::{Aabb, Camera, Error, Model, Playback, Sky, Sun, builtin, load_model, read_text};
-pub use solid::Solid;
+pub(crate) use file::Numbers;
+pub use solid::{Covering, Solid};
 
 /// Everything that a scene file, a lone model or a built-in scene describes.
 #[derive(Clone, Debug)]
@@ -36,6 +37,8 @@ pub struct Scene {
     pub vehicles: Vec<VehicleSpawn>,
     /// What vehicles collide with.
     pub solids: Vec<Solid>,
+    /// What those are made of.
+    pub coverings: Vec<Covering>,
     /// The spaces that are full of water.
     pub pools: Vec<Aabb>,
     /// Settings that hold while the scene is open.
@@ -137,6 +140,7 @@ impl Scene {
             director: None,
             vehicles: Vec::new(),
             solids: Vec::new(),
+            coverings: Vec::new(),
             pools: Vec::new(),
             cvars: Vec::new(),
             path: None,
@@ -166,6 +170,14 @@ impl Scene {
         scene.models =
             vec![PlacedModel { model: model.into(), world_from_model: Matrix4::identity() }];
         scene
+    }
+
+    /// Adds solids that are all of one material.
+    fn add_solids(&mut self, solids: impl IntoIterator<Item = Solid>, material: &str) {
+        let first = self.solids.len();
+        self.solids.extend(solids);
+        self.coverings
+            .push(Covering { solids: first..self.solids.len(), material: material.to_owned() });
     }
 
     fn frame(&mut self, bounds: &Aabb) {

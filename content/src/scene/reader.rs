@@ -61,8 +61,21 @@ pub(super) fn read(path: &Path, text: &str, cache_folder: Option<&Path>) -> Resu
         }
         (None, None) => {}
     }
+    (0..).zip(&file.patch).for_each(|(seed, table)| add_patch(&mut scene, table, seed));
     scene.files = reader.files;
     Ok(scene)
+}
+
+fn add_patch(scene: &mut Scene, table: &super::file::PatchTable, seed: u32) {
+    let patch = builtin::patch(table.surface, table.size.0, seed);
+    // Where patches overlap, a later one lies on top.
+    let [x, z] = table.center.0;
+    let world_from_model = Matrix4::new_translation(&Vector3::new(x, 5e-4 * (seed % 16) as f32, z));
+    scene.add_solids(
+        patch.solids.iter().map(|it| it.transformed(&world_from_model)),
+        table.surface.name(),
+    );
+    scene.models.push(PlacedModel { model: Arc::new(patch.model), world_from_model });
 }
 
 fn aim(scene: &mut Scene, table: &CameraTable) {
@@ -105,10 +118,17 @@ impl Reader<'_> {
         match (table.solid, table.file.get_ref().as_str()) {
             (Some(false), _) => {}
             (_, BUILT_IN_SCENERY) => {
-                let solids = builtin::proving_ground().solids;
-                scene.solids.extend(solids.iter().map(|it| it.transformed(&world_from_model)));
+                let builtin::Scenery { solids, surfaces, .. } = builtin::proving_ground();
+                for (index, solid) in solids.iter().enumerate() {
+                    let surface = surfaces.get(&index).copied().unwrap_or_default();
+                    scene.add_solids([solid.transformed(&world_from_model)], surface.name());
+                }
             }
-            _ => scene.solids.extend(Solid::meshes_of(&model, &world_from_model)),
+            _ => {
+                for (solid, material) in Solid::meshes_of(&model, &world_from_model) {
+                    scene.add_solids([solid], &model.materials[material].name);
+                }
+            }
         }
         scene.models.push(PlacedModel { model, world_from_model });
         Ok(())
@@ -157,7 +177,7 @@ impl Reader<'_> {
         self.set_parameters(&mut ground.model.materials[0], &table.material)?;
         let model = Arc::new(ground.model);
         scene.models.push(PlacedModel { model, world_from_model: Matrix4::identity() });
-        scene.solids.extend(ground.solids);
+        scene.add_solids(ground.solids, table.surface.name());
         scene.pools = pools.iter().map(Pool::water).collect();
         Ok(())
     }
@@ -204,7 +224,23 @@ impl Reader<'_> {
         parameters: &Parameters,
     ) -> Result<(), Error> {
         parameters.iter().try_for_each(|(name, value)| {
-            let outcome = material.set_parameter(name.get_ref(), value.as_slice());
+            let outcome = match value {
+                super::file::Parameter::Numbers(numbers) => {
+                    material.set_parameter(name.get_ref(), numbers.as_slice())
+                }
+                super::file::Parameter::File(file)
+                    if name.get_ref().eq_ignore_ascii_case(Material::SURFACE) =>
+                {
+                    let beside = crate::fx::resolved(file, self.path);
+                    // A file that is not beside the scene is looked for among the shaders.
+                    material.surface_function =
+                        Some(if Path::new(&beside).exists() { beside } else { file.clone() });
+                    Ok(())
+                }
+                super::file::Parameter::File(_) => {
+                    Err("expected a number or a list of numbers".to_owned())
+                }
+            };
             outcome.map_err(|message| self.error(name, message))
         })
     }

@@ -28,6 +28,15 @@ pub enum Solid {
     },
 }
 
+/// The material of some of a scene's solids, which picks their row of the surface table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Covering {
+    /// Indices into the solids.
+    pub solids: std::ops::Range<usize>,
+    /// The material's name.
+    pub material: String,
+}
+
 impl From<Aabb> for Solid {
     fn from(bounds: Aabb) -> Self {
         Self::Box { world_from_box: bounds.center().into(), half_size: bounds.size() / 2.0 }
@@ -38,8 +47,8 @@ impl From<Aabb> for Solid {
 const MESH_TOLERANCE: f32 = 0.01;
 
 impl Solid {
-    /// A surface for each piece of a model that its animation leaves still.
-    pub(super) fn meshes_of(model: &Model, world_from_model: &Matrix4<f32>) -> Vec<Self> {
+    /// A surface for each piece of a model that its animation leaves still, with its material's index.
+    pub(super) fn meshes_of(model: &Model, world_from_model: &Matrix4<f32>) -> Vec<(Self, usize)> {
         let mesh = |piece: &Piece| {
             let geometry = &model.geometries[piece.primitive.geometry];
             let world_from_geometry = world_from_model * piece.assembly_from_geometry;
@@ -54,7 +63,7 @@ impl Solid {
                 meshopt::optimize_vertex_fetch(triangles.as_flattened_mut(), &geometry.positions);
             let points =
                 used.iter().map(|&it| world_from_geometry.transform_point(&it.into())).collect();
-            Some(Self::Mesh { points, triangles })
+            Some((Self::Mesh { points, triangles }, piece.primitive.material))
         };
         let playback = Playback::new(model, |_| false);
         let still = playback.groups.iter().filter(|group| group.node.is_none());

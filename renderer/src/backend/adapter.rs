@@ -289,7 +289,15 @@ mod tests {
         let blank = describe(&properties, &Default::default());
         let info = DeviceInfo { name: name.into(), kind, ..blank };
         let (raw, lacks) = (vk::PhysicalDevice::null(), lacks.to_vec());
-        Adapter { raw, info, properties, queue_family: 0, timestamp_bits: 0, lacks }
+        Adapter {
+            raw,
+            info,
+            properties,
+            queue_family: 0,
+            timestamp_bits: 0,
+            can_rasterize_in_compute: false,
+            lacks,
+        }
     }
 
     fn choice(wanted: Option<&str>) -> std::result::Result<DeviceInfo, String> {

@@ -160,9 +160,36 @@ impl<'a> Forward<'a> {
         Ok(())
     }
 
-    fn bindings(&self) -> Bindings {
+    /// The depth of the nearest of a plan's surfaces in each pixel, if it has any.
+    pub fn veil(&self, graph: &mut Graph, plan: &'a Plan) -> Result<Option<Arc<Image>>> {
+        if plan.batches.is_empty() {
+            return Ok(None);
+        }
+        let context = self.context;
+        let visible =
+            cull::select(graph, context, plan, cull::camera_view(context))?.compact(graph, plan)?;
+        let veil =
+            graph.image("veil", ImageDesc::target(vk::Format::D32_SFLOAT, context.view.size, 1))?;
+        let program = crate::pipelines::Program::new(&["mesh/mesh.vert"]);
+        let state = RasterState { depth: Depth::Write, ..RasterState::PLAIN };
+        let draws = plan
+            .batches
+            .iter()
+            .map(|it| meshes::outline(context, &visible, it, program, state))
+            .collect();
+        let depth = Some(Attachment::clear(&veil, [0.0; 4]));
+        graph.raster(
+            "particle veil",
+            Raster { depth, bindings: self.bindings(), draws, ..Raster::default() },
+        );
+        Ok(Some(veil))
+    }
+
+    pub fn bindings(&self) -> Bindings {
         let Lighting { noise, sky, shadows } = &self.lighting;
-        noise.bind(sky.bind(shadows.bind(self.context.mesh_bindings())))
+        noise.bind(sky.bind(
+            shadows.bind(self.context.mesh_bindings().read("panes", &self.context.instances.panes)),
+        ))
     }
 
     fn material(&self, batch: &Batch) -> &Material {
@@ -173,7 +200,10 @@ impl<'a> Forward<'a> {
     /// The batches for the compute rasterizer, and those for the hardware.
     fn share_out(&self, plan: &'a Plan) -> (Vec<Numbered<'a>>, Vec<Numbered<'a>>) {
         plan.batches.iter().enumerate().partition(|(_, batch)| {
-            self.context.uses_compute_rasterizer && shaders(self.material(batch)).1.is_some()
+            let may_have_holes = batch.look.damage & feature::CRACKS != 0;
+            self.context.uses_compute_rasterizer
+                && shaders(self.material(batch)).1.is_some()
+                && !may_have_holes
         })
     }
 
@@ -204,6 +234,6 @@ fn target(context: &Context, format: vk::Format) -> ImageDesc {
     ImageDesc::target(format, context.view.size, context.settings.msaa)
 }
 
-fn depth_attachment(graph: &mut Graph, context: &Context) -> Result<Arc<Image>> {
+pub fn depth_attachment(graph: &mut Graph, context: &Context) -> Result<Arc<Image>> {
     graph.image("scene depth", target(context, vk::Format::D32_SFLOAT))
 }

@@ -8,6 +8,7 @@ mod meshes;
 mod noise;
 mod occlusion;
 mod overlay;
+mod particles;
 pub mod present;
 mod rasterizer;
 mod resolve;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 
 use self::forward::{Forward, Lighting};
 pub use self::overlay::OverlayTextures;
+use self::particles::Side;
 use crate::backend::{Image, Slice};
 use crate::error::Result;
 use crate::frame::Frame;
@@ -76,6 +78,7 @@ impl Context<'_> {
 pub struct Passes {
     pub store: Store,
     pub overlay_textures: OverlayTextures,
+    pub particles: particles::System,
     atlas: Atlas,
     plans: Option<Plans>,
     noise: noise::Bakery,
@@ -94,6 +97,7 @@ impl Passes {
         Ok(Self {
             store: Store::new(graph)?,
             overlay_textures: OverlayTextures::default(),
+            particles: particles::System::default(),
             atlas: Atlas::new(graph)?,
             plans: None,
             noise: noise::Bakery::default(),
@@ -140,6 +144,8 @@ impl Passes {
 
         let needs_noise = context.has(feature::PROCEDURAL_SKY)
             || instances.damage() != 0
+            || !frame.particles.bursts.is_empty()
+            || plans.has_surface_functions
             || see_through.has_water;
         let noise = self.noise.get(graph, needs_noise, versions)?;
         let sky = self.sky.get(graph, context, frame, &noise, versions)?;
@@ -147,7 +153,11 @@ impl Passes {
 
         let forward = Forward::new(graph, context, Lighting { noise, sky, shadows })?;
         forward.opaque(graph, &plans.opaque)?;
-        let needs_depth = context.has(feature::AMBIENT_OCCLUSION) || see_through.has_water;
+        let particles = self.particles.advance(graph, context, &forward, &frame.particles)?;
+        particles.iter().try_for_each(|it| it.draw_meshes(graph, context, &forward))?;
+        let sprites = particles.filter(|it| it.has_sprites());
+        let needs_depth =
+            context.has(feature::AMBIENT_OCCLUSION) || sprites.is_some() || see_through.has_water;
         let depth = resolve::depth(graph, context, &forward.depth, needs_depth)?;
         let occlusion = occlusion::render(graph, context, &depth)?;
         let scene =
@@ -155,10 +165,27 @@ impl Passes {
 
         let mut behind = resolve::unused_color(graph)?;
         forward.see_through(graph, &see_through.beyond_water, &behind, &depth)?;
+        let veil = sprites
+            .as_ref()
+            .map(|_| forward.veil(graph, &see_through.nearer))
+            .transpose()?
+            .flatten();
+        if let (Some(sprites), Some(veil)) = (&sprites, &veil) {
+            sprites.draw_sprites(graph, context, &forward, &depth, Side::Behind(veil));
+        }
         if see_through.refracts {
             behind = resolve::color(graph, context, scene.clone())?;
         }
         forward.see_through(graph, &see_through.nearer, &behind, &depth)?;
+        if let Some(sprites) = &sprites {
+            sprites.draw_sprites(
+                graph,
+                context,
+                &forward,
+                &depth,
+                veil.as_ref().map_or(Side::All, Side::Before),
+            );
+        }
 
         let bloom = bloom::render(graph, context, scene.clone())?;
         let image = tonemap::render(graph, context, scene, &bloom, output_size)?;

@@ -61,7 +61,15 @@ struct Rebuilt {
 impl Pipelines {
     /// Starts to compile what depends on these files. Other files are ignored.
     pub fn reload(&mut self, changed: &[PathBuf]) {
-        let names: HashSet<_> = changed.iter().filter_map(|p| self.library.name_of(p)).collect();
+        self.reload_named(changed.iter().filter_map(|path| self.library.name_of(path)).collect());
+    }
+
+    /// Starts to compile what depends on the users' looks.
+    pub fn reload_looks(&mut self) {
+        self.reload_named(HashSet::from([crumple_shaders::LOOKS_FILE.to_owned()]));
+    }
+
+    fn reload_named(&mut self, names: HashSet<String>) {
         if !names.is_empty() && !self.reloads.waiting.contains(&names) {
             self.reloads.waiting.push(names);
         }

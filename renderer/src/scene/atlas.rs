@@ -18,6 +18,7 @@ use crate::graph::{Bindings, Graph};
 const MOST_WIDTH: u32 = 4096;
 const DIRT_LAYER: u32 = 0;
 const SCRATCH_LAYER: u32 = 1;
+const RANK_LAYER: u32 = 2;
 
 /// Where a body's damage is.
 #[derive(Clone, Copy, Default)]
@@ -30,8 +31,8 @@ pub struct Slot {
 struct Tenant {
     index: u32,
     max_dent: f32,
-    /// Of the dents, dirt and scratches in the slot.
-    versions: [Option<u64>; 3],
+    /// Of the dents, dirt, scratches and dirt's ranks in the slot.
+    versions: [Option<u64>; 4],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -75,7 +76,7 @@ impl Atlas {
         };
         Ok(Self {
             dents: image("the dent atlas", vk::Format::R16G16B16A16_SFLOAT, dent_texels::LAYERS)?,
-            coatings: image("the dirt atlas", vk::Format::R8G8B8A8_UNORM, 2)?,
+            coatings: image("the dirt atlas", vk::Format::R8G8B8A8_UNORM, 3)?,
             layout,
             tenants: HashMap::new(),
             free: (0..layout.capacity).rev().collect(),
@@ -119,6 +120,9 @@ impl Atlas {
             if let Some(scratches) = changed(body.scratches, &mut tenant.versions[2]) {
                 coatings.push(coating(graph, scratches, area, SCRATCH_LAYER)?);
             }
+            if let Some(ranks) = changed(body.dirt_ranks, &mut tenant.versions[3]) {
+                coatings.push(coating(graph, ranks, area, RANK_LAYER)?);
+            }
             *slot = Slot { origin: area.origin, max_dent: tenant.max_dent };
         }
         graph.upload_texels(dents, &self.dents);
@@ -154,6 +158,7 @@ fn check(body: &Body) -> Result<()> {
     let lengths = [
         body.dents.map(|data| data.values.len()),
         body.dirt.map(|data| data.values.len()),
+        body.dirt_ranks.map(|data| data.values.len()),
         body.scratches.map(|data| data.values.len()),
     ];
     let complete = lengths.into_iter().flatten().all(|length| length == nodes);

@@ -49,8 +49,15 @@ mod tests {
     #[test]
     fn a_linear_field_has_its_matrix_as_the_derivative_at_every_node() {
         let bounds = Aabb { min: Point3::origin(), max: Point3::new(2.0, 1.0, 6.0) };
-        let body =
-            Body { id: 0, bounds, resolution: [3, 2, 4], dents: None, dirt: None, scratches: None };
+        let body = Body {
+            id: 0,
+            bounds,
+            resolution: [3, 2, 4],
+            dents: None,
+            dirt: None,
+            dirt_ranks: None,
+            scratches: None,
+        };
         let matrix = Matrix3::new(0.1, 0.0, 0.2, 0.0, -0.3, 0.0, 0.05, 0.1, -0.25);
         let position = |i: usize| Vector3::new(i % 3, i / 12, i / 3 % 4 * 2).cast::<f32>();
         let offsets: Vec<[f32; 3]> = (0..24).map(|node| (matrix * position(node)).into()).collect();

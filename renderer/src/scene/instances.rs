@@ -6,9 +6,10 @@ use nalgebra::{Matrix4, Point3, Vector3};
 
 use super::Store;
 use super::atlas::Slot;
+use crate::WheelDirt;
 use crate::backend::Slice;
 use crate::error::Result;
-use crate::frame::{AssemblyId, Frame, Instance};
+use crate::frame::{AssemblyId, Attachment, Frame, Instance};
 use crate::graph::Graph;
 use crate::shared::{self, Features, feature, rows, when};
 
@@ -29,6 +30,7 @@ pub struct Group {
 
 pub struct Instances {
     pub buffer: Slice,
+    pub panes: Slice,
     pub groups: Vec<Group>,
     /// Each instance's transform and deepest dent, in the buffer's order.
     pub poses: Vec<(Matrix4<f32>, f32)>,
@@ -68,7 +70,14 @@ impl Instances {
             }
             groups.push(Group { kind, instances: start..records.len() as u32 });
         }
-        Ok(Self { buffer: graph.stage(&records)?, groups, poses, lowest })
+        let panes: Vec<_> = frame.panes.iter().map(|pane| pane.record()).collect();
+        Ok(Self {
+            buffer: graph.stage(&records)?,
+            panes: graph.stage(&panes)?,
+            groups,
+            poses,
+            lowest,
+        })
     }
 
     /// The damage features that any instance needs.
@@ -87,11 +96,35 @@ fn kind(instance: &Instance, frame: &Frame) -> Kind {
         let on_panels = when(body.dents.is_some(), feature::DENTS)
             | when(body.scratches.is_some(), feature::SCRATCHES);
         let on_wheels = when(attachment.tyre.is_some(), feature::TYRE);
-        let dirt = when(body.dirt.is_some(), feature::DIRT);
-        Some(when(attachment.bends, on_panels) | on_wheels | dirt)
+        let cracks = when(!panes_of(attachment.body, frame).is_empty(), feature::CRACKS);
+        Some(
+            when(attachment.bends, on_panels | cracks)
+                | on_wheels
+                | dirt_features(&attachment, frame),
+        )
     });
     let mirrored = mirrors(&instance.world_from_local);
     Kind { assembly: instance.assembly, mirrored, damage: damage.unwrap_or(0) }
+}
+
+fn dirt_features(attachment: &Attachment, frame: &Frame) -> Features {
+    let body = &frame.bodies[attachment.body];
+    match attachment.wheel_dirt {
+        Some(WheelDirt { cover, ranks }) => when(
+            cover != [0.0; 4],
+            feature::DIRT | feature::WHEEL_DIRT | frame.dirt_order.features(ranks),
+        ),
+        None if body.dirt.is_none() => 0,
+        None if body.dirt_ranks.is_some() => {
+            feature::DIRT | feature::DIRT_ORDER | feature::DIRT_RANKS
+        }
+        None => feature::DIRT | frame.dirt_order.features([0.0; 4]),
+    }
+}
+
+fn panes_of(body: usize, frame: &Frame) -> Range<usize> {
+    frame.panes.partition_point(|it| it.body < body)
+        ..frame.panes.partition_point(|it| it.body <= body)
 }
 
 fn record(instance: &Instance, kind: Kind, frame: &Frame, slots: &[Slot]) -> shared::Instance {
@@ -100,6 +133,8 @@ fn record(instance: &Instance, kind: Kind, frame: &Frame, slots: &[Slot]) -> sha
         return shared::Instance { world_from_local, ..Default::default() };
     };
     let (body, slot) = (&frame.bodies[attachment.body], slots[attachment.body]);
+    let (wheel, panes) =
+        (attachment.wheel_dirt.unwrap_or_default(), panes_of(attachment.body, frame));
     let local_from_world = instance.world_from_local.try_inverse().unwrap_or_default();
     let last_node = Vector3::from(body.resolution.map(|count| (count - 1) as f32));
     shared::Instance {
@@ -113,6 +148,10 @@ fn record(instance: &Instance, kind: Kind, frame: &Frame, slots: &[Slot]) -> sha
         atlas_x: slot.origin[0] as f32,
         last_node: last_node.into(),
         atlas_y: slot.origin[1] as f32,
+        wheel_dirt: u32::from_le_bytes(wheel.cover.map(|share| (share * 255.0 + 0.5) as u8)),
+        dirt_heights: u32::from_le_bytes(frame.dirt_order.heights(wheel.ranks)),
+        first_pane: panes.start as u32,
+        pane_count: panes.len() as u32,
         to_road: attachment.tyre.map_or([0.0; 3], |tyre| tyre.to_road.into()),
         tyre_radius: attachment.tyre.map_or(0.0, |tyre| tyre.radius),
     }

@@ -67,6 +67,11 @@ impl Materials {
         &self.materials[index]
     }
 
+    /// An image that some material reads as colour.
+    pub fn color_texture(&self, image: usize) -> Option<&Arc<Image>> {
+        self.textures.get(&(image, true))
+    }
+
     pub fn set(&mut self, index: usize, material: &Material) {
         if let Some(stored) = self.materials.get_mut(index) {
             stored.clone_from(material);
@@ -100,6 +105,7 @@ impl Materials {
             | when(transmits, feature::TRANSMISSION)
             | when(transmits && bends_or_blurs, feature::REFRACTION)
             | when(material.unlit, feature::UNLIT)
+            | when(material.surface_function.is_some(), feature::SURFACE_FUNCTION)
     }
 
     /// A material's parameters and textures, for one draw.
@@ -169,7 +175,8 @@ fn parameters(material: &Material) -> shared::Material {
         transmission: material.transmission,
         ior: material.ior,
         thickness: material.thickness,
-        unused: [0.0; 2],
+        surface_function: material.surface_function.as_deref().map_or(0, crumple_shaders::look_key),
+        unused: 0.0,
         u_rows: uv_rows(0),
         v_rows: uv_rows(1),
     }

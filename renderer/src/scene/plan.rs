@@ -39,7 +39,7 @@ impl Look {
         Self {
             material: Some((model, piece.material)),
             faces: Faces { front_only, mirrored: piece.mirrored != group.kind.mirrored },
-            damage: group.kind.damage,
+            damage: group.kind.damage & !crate::shared::when(!material.is_pane, feature::CRACKS),
         }
     }
 }
@@ -117,6 +117,8 @@ impl Draft {
 pub struct Plans {
     pub opaque: Plan,
     pub shadow: Plan,
+    /// Whether any material names a user's function, which may read the noise.
+    pub has_surface_functions: bool,
     /// For each group, its pieces that are sorted anew in every frame.
     pub(super) see_through: Vec<Vec<usize>>,
     made_from: (Vec<Group>, u32, bool),
@@ -143,10 +145,12 @@ impl Plans {
     ) -> Result<Self> {
         let (mut opaque, mut casters) = (Vec::new(), Vec::new());
         let mut see_through = vec![Vec::new(); groups.len()];
+        let mut has_surface_functions = false;
         for (group, sorted) in groups.iter().zip(&mut see_through) {
             let assembly = store.assembly(group.kind.assembly).expect("groups are of stored ones");
             for (index, piece) in assembly.pieces.iter().enumerate() {
                 let material = store.materials(assembly.model).get(piece.material);
+                has_surface_functions |= material.surface_function.is_some();
                 let look = Look::of(piece, group, assembly.model, material);
                 let entry = Entry { look, piece, lods: &piece.geometry.lods, group };
                 if material.water.is_none() && (see_through_casts || !material.is_see_through()) {
@@ -163,6 +167,7 @@ impl Plans {
             opaque: occluders_first(opaque).keep(graph)?,
             shadow: occluders_first(casters).keep(graph)?,
             see_through,
+            has_surface_functions,
             made_from: (groups.to_vec(), store.version(), see_through_casts),
         })
     }

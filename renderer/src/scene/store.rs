@@ -93,6 +93,14 @@ impl Store {
         &self.models[&model].materials
     }
 
+    pub fn color_texture(
+        &self,
+        model: ModelId,
+        image: usize,
+    ) -> Option<&std::sync::Arc<crate::backend::Image>> {
+        self.models.get(&model)?.materials.color_texture(image)
+    }
+
     pub fn add_model(&mut self, graph: &mut Graph, model: &Model) -> Result<ModelId> {
         if !model.geometries.iter().all(|geometry| is_sound(geometry)) {
             return Err(Error::Content(format!("{} has an index out of range", model.name)));

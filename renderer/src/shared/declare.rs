@@ -46,7 +46,7 @@ macro_rules! shader_structs {
             )*};
         )*
 
-        const STRUCTS: &[(&str, &str)] = &[$((
+        pub(super) const STRUCTS: &[(&str, &str)] = &[$((
             stringify!($name),
             concat!(
                 "struct ", stringify!($name), " {\n",

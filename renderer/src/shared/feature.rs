@@ -23,6 +23,13 @@ super::declare::shader_features! {
     DENTS,
     SCRATCHES,
     DIRT,
+    /// The dirt is a wheel's own.
+    WHEEL_DIRT,
+    /// The layers of dirt are sorted, and with `DIRT_RANKS` node by node.
+    DIRT_ORDER,
+    DIRT_RANKS,
+    CRACKS,
+    SURFACE_FUNCTION,
     TYRE,
     SHADOWS,
     MEDIUM_SHADOWS,

@@ -2,6 +2,7 @@
 //! `#include <Name>`, and the constants and feature bits with `#include <Constants>`.
 
 mod declare;
+mod effects;
 pub mod feature;
 
 use crumple_content::TextureSlot;
@@ -9,6 +10,7 @@ use crumple_shaders::Library;
 use nalgebra::Matrix4;
 
 use self::declare::{glsl, shader_constants, shader_structs};
+pub use self::effects::*;
 pub use self::feature::Features;
 
 shader_constants! {
@@ -87,6 +89,11 @@ shader_structs! {
         /// From a wheel's hub.
         to_road: vec3,
         tyre_radius: float,
+        /// A byte for each channel, of a wheel's cover and of how high each layer lies.
+        wheel_dirt: uint,
+        dirt_heights: uint,
+        first_pane: uint,
+        pane_count: uint,
     }
 
     /// A geometry's place in an assembly.
@@ -188,7 +195,9 @@ shader_structs! {
         transmission: float,
         ior: float,
         thickness: float,
-        unused: vec2,
+        /// See [`crumple_shaders::look_key`].
+        surface_function: uint,
+        unused: float,
         /// The rows of each slot's UV transform. The first one's w is the UV set.
         u_rows: vec4[TEXTURE_SLOTS],
         v_rows: vec4[TEXTURE_SLOTS],
@@ -219,14 +228,17 @@ shader_structs! {
 
 /// Makes the generated includes available to shaders.
 pub fn define_includes(library: &Library) {
-    let numbers = CONSTANTS.iter().map(|(name, value)| format!("const uint {name} = {value}u;\n"));
+    let numbers = CONSTANTS
+        .iter()
+        .chain(effects::CONSTANTS)
+        .map(|(name, value)| format!("const uint {name} = {value}u;\n"));
     let bits = feature::BITS.iter().map(|(name, bit)| {
         format!("const uvec2 {name} = uvec2({}u, {}u);\n", *bit as u32, bit >> 32)
     });
     let constants: String = numbers.chain(bits).collect();
     let guarded = |name, text| format!("#ifndef HAS_{name}\n#define HAS_{name}\n{text}#endif\n");
     library.define_include("Constants", guarded("Constants", constants));
-    for (name, text) in STRUCTS {
+    for (name, text) in STRUCTS.iter().chain(effects::STRUCTS) {
         library.define_include(name, guarded(name, format!("#include <Constants>\n{text}")));
     }
 }

@@ -13,7 +13,15 @@ const NODES: usize = 3 * 4 * 5;
 
 fn body(id: u64) -> Body<'static> {
     let bounds = Aabb { min: Point3::new(-1.0, -1.0, -0.7), max: Point3::new(1.0, 1.0, 1.3) };
-    Body { id, bounds, resolution: RESOLUTION, dents: None, dirt: None, scratches: None }
+    Body {
+        id,
+        bounds,
+        resolution: RESOLUTION,
+        dents: None,
+        dirt: None,
+        dirt_ranks: None,
+        scratches: None,
+    }
 }
 
 /// The lattice that moves each point by `offset`.
@@ -29,7 +37,13 @@ fn data<T>(version: u64, values: &[T]) -> Option<NodeData<'_, T>> {
 }
 
 fn on(body: usize) -> Option<Attachment> {
-    Some(Attachment { body, body_from_local: Matrix4::identity(), bends: true, tyre: None })
+    Some(Attachment {
+        body,
+        body_from_local: Matrix4::identity(),
+        bends: true,
+        tyre: None,
+        wheel_dirt: None,
+    })
 }
 
 #[test]

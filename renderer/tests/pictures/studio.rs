@@ -107,6 +107,9 @@ impl Studio {
 
     pub fn shoot_with(&mut self, bodies: &[Body]) -> Shot {
         let frame = Frame {
+            panes: &[],
+            dirt_order: Default::default(),
+            particles: Default::default(),
             time: 0.0,
             camera: self.camera,
             sun: self.sun,

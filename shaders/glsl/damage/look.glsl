@@ -7,12 +7,44 @@
 #include "damage/dirt.glsl"
 #include "damage/lattice.glsl"
 #include "damage/paint.glsl"
+#include "looks/dirt.glsl"
 #include "mesh/varyings.glsl"
 
 // Layer 0 is dust, mud, snow and wet. Layer 1 is the cover and direction of scratches.
+// Layer 2 is the rank of each kind of dirt.
 uniform sampler2DArray coating_atlas;
 
 vec4 coating(float layer) { return sample_lattice(coating_atlas, layer, v_body_place.xyz, v_body_slot); }
+
+// Each channel's place in the stack, from 0 at the bottom to 3.
+vec4 layer_order() {
+    if (!HAS(DIRT_ORDER)) return vec4(0.0, 1.0, 2.0, 3.0);
+    vec4 heights = 255.0 * unpackUnorm4x8(v_body_extras.y);
+    if (HAS(DIRT_RANKS)) heights += round(coating(2.0) * float(RANK_HEIGHT) / 4.0) * 4.0;
+    return step(heights.yzwx, heights) + step(heights.zwxy, heights) + step(heights.wxyz, heights);
+}
+
+// Adds the gradients of the thickness of the dirt, and of the water.
+void paint_dirt(inout Surface surface, vec3 normal, inout vec3 gradient, inout vec3 water_gradient) {
+    vec3 position = v_body_position.xyz;
+    // A wheel turns, so no side of it is the lowest or faces up.
+    vec4 amounts = HAS(WHEEL_DIRT) ? unpackUnorm4x8(v_body_extras.x) : coating(0.0);
+    float height = HAS(WHEEL_DIRT) ? 0.6 : v_body_place.w, upward = HAS(WHEEL_DIRT) ? 0.3 : normal.y;
+    vec4 order = layer_order();
+    if (paint_custom_dirt(surface, amounts, order, position, height)) return;
+
+    Grime grime = grime_at(position, height, upward);
+    // In the channels' own order, one round paints them all.
+    for (float place = 0.0; place < (HAS(DIRT_ORDER) ? 4.0 : 1.0); place++) {
+        bvec4 is_due = HAS(DIRT_ORDER) ? equal(order, vec4(place)) : bvec4(true);
+        // Layers take derivatives, so neighbouring pixels must not branch apart.
+        vec4 due = amounts * vec4(is_due);
+        add_dust(surface, grime, due.x);
+        gradient += RELIEF * add_mud(surface, grime, due.y);
+        gradient += RELIEF * add_snow(surface, grime, due.z);
+        water_gradient += RELIEF * add_wet(surface, grime, position, due.w);
+    }
+}
 
 // `normal` is the geometry's own, without maps.
 void paint_damage(inout Surface surface, vec3 normal) {
@@ -26,14 +58,7 @@ void paint_damage(inout Surface surface, vec3 normal) {
         scratch(surface, position, scratches.x, scratches.y);
     }
 #endif
-    if (HAS(DIRT)) {
-        vec4 amounts = coating(0.0);
-        Grime grime = grime_at(position, v_body_place.w, normal.y);
-        add_dust(surface, grime, amounts.x);
-        gradient += RELIEF * add_mud(surface, grime, amounts.y);
-        gradient += RELIEF * add_snow(surface, grime, amounts.z);
-        water_gradient = RELIEF * add_wet(surface, grime, position, amounts.w);
-    }
+    if (HAS(DIRT)) paint_dirt(surface, normal, gradient, water_gradient);
     mat3 to_slope = slope_from_gradient(v_position, position, normal);
     surface.normal = bumped(surface.normal, to_slope * (gradient + 0.3 * water_gradient));
     surface.coat_normal = bumped(surface.coat_normal, to_slope * (gradient + water_gradient));

@@ -13,7 +13,7 @@ void main() {
     float handedness = determinant(basis) < 0.0 ? -1.0 : 1.0;
     if (HAS(REFRACTION)) v_scale = length(basis[0]);
 
-    if (HAS(DENTS | SCRATCHES | DIRT)) {
+    if (HAS(DENTS | SCRATCHES | DIRT | CRACKS)) {
         BodyPoint point = locate_on_body(in_instance, position);
         vec4 dent = vec4(0.0);
         if (HAS(DENTS)) {
@@ -24,6 +24,10 @@ void main() {
         v_body_position = vec4(point.position, dent.w);
         v_body_place = vec4(point.place, point.height);
         v_body_slot = point.slot;
+        if (HAS(WHEEL_DIRT | DIRT_ORDER | CRACKS)) {
+            Instance body = instances[in_instance];
+            v_body_extras = uvec4(body.wheel_dirt, body.dirt_heights, body.first_pane, body.pane_count);
+        }
     }
 
     if (HAS(TYRE)) press_tyre(instances[in_instance], position, basis);
@@ -33,7 +37,7 @@ void main() {
     if (HAS_NORMAL_MAP) {
         v_tangent = vec4(safe_normalize(basis * in_tangent.xyz), in_tangent.w * handedness);
     }
-    if (HAS_ANY_MAP) v_uv.xy = in_uv0;
+    if (HAS_ANY_MAP || HAS(SURFACE_FUNCTION)) v_uv.xy = in_uv0;
     if (HAS(SECOND_UV_SET)) v_uv.zw = in_uv1;
     if (HAS(VERTEX_COLORS)) v_color = vertex_color();
     gl_Position = frame.clip_from_world * vec4(position, 1.0);

@@ -1,9 +1,11 @@
 // Every mesh but water: its material, then its damage, then light.
 
 #include "material/gltf.glsl"
+#include "damage/glass.glsl"
 #include "damage/look.glsl"
 #include "lighting/antialias.glsl"
 #include "lighting/shadow.glsl"
+#include "looks/surface.glsl"
 #include "mesh/output.glsl"
 
 #ifdef SEE_THROUGH
@@ -21,10 +23,12 @@ vec3 refracted_light(Surface surface, vec3 to_eye) {
 
 void main() {
     Surface surface = material_surface();
+    if (HAS(SURFACE_FUNCTION)) apply_surface_function(surface, direction_to_eye(v_position));
     if (HAS(ALPHA_MASK) && surface.alpha < material.alpha_cutoff) discard;
     vec3 normal = safe_normalize(gl_FrontFacing ? v_normal : -v_normal);
     vec3 to_eye = direction_to_eye(v_position);
 
+    float remains = HAS(CRACKS) ? break_glass(surface, normal) : 1.0;
     if (HAS(DENTS | SCRATCHES | DIRT)) paint_damage(surface, normal);
     surface.roughness = filter_roughness(surface.roughness, normal);
     surface.coat_roughness = filter_roughness(surface.coat_roughness, surface.coat_normal);
@@ -41,6 +45,9 @@ void main() {
         shaded.ambient *= surface.alpha;
         shaded.transmitted = mix(vec3(1.0), shaded.transmitted, surface.alpha);
     }
+    shaded = Shaded(shaded.direct * remains, shaded.ambient * remains, mix(vec3(1.0), shaded.transmitted, remains));
+#else
+    if (HAS(CRACKS) && remains < 0.5) discard;
 #endif
     write_shaded(shaded, v_position);
 }

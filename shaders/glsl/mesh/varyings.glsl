@@ -16,7 +16,9 @@
     SMOOTH(6, vec4, v_body_position) \
     /* In the lattice; and the share of the body's height. */ \
     SMOOTH(7, vec4, v_body_place) \
-    FLAT(8, vec4, v_body_slot)
+    FLAT(8, vec4, v_body_slot) \
+    /* A wheel's dirt, the heights of the layers, the first broken pane and their number. */ \
+    FLAT(9, uvec4, v_body_extras)
 
 #if defined(GL_VERTEX_SHADER)
 #define DECLARE_SMOOTH(place, type, name) layout(location = place) out type name;

@@ -41,6 +41,7 @@ impl Body {
             self.note_dent(dent.depth);
             context.report(self.id, EventKind::Dented(dent));
         }
+        self.break_things(blow, dent, context);
         Ok(dent)
     }
 
@@ -55,6 +56,7 @@ impl Body {
         if self.damage.scrape(point, slide, load, &profile) {
             self.harmed_at = Some(context.time());
             context.report(self.id, EventKind::Scratched(point));
+            self.throw_sparks(point, slide, context);
         }
     }
 
@@ -68,6 +70,8 @@ impl Body {
 
     pub(crate) fn repair(&mut self, physics: &mut Physics, context: &mut Context) {
         self.damage.repair();
+        self.glass.repair();
+        context.effects.clear(self.id);
         self.note_dent(0.0);
         self.parts.iter_mut().for_each(|part| part.reset(physics));
         (self.stale_by, self.built_at, self.needs_cut) = (0.0, f64::NEG_INFINITY, false);

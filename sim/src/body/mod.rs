@@ -1,5 +1,6 @@
 //! One vehicle or prop in a world.
 
+mod breakage;
 mod harm;
 mod view;
 
@@ -17,7 +18,9 @@ use crate::hull::Build;
 use crate::parts::PartState;
 use crate::physics::{self, BODIES, Motion, Physics, to_glam};
 use crate::wheels::Chassis;
-use crate::{ContactGate, Controls, Damage, Design, Dirt, Grid, SimSettings, WheelState};
+use crate::{
+    ContactGate, Controls, Damage, Design, Dirt, Glass, Grid, SimSettings, Spray, WheelState,
+};
 
 /// A parked body that is pushed harder than this, in m/s or metres, starts to move.
 const NUDGE: f32 = 0.02;
@@ -41,6 +44,8 @@ pub struct Body {
     pub(crate) chassis: Chassis,
     damage: Damage,
     pub(crate) dirt: Dirt,
+    pub(crate) spray: Arc<Spray>,
+    pub(crate) glass: Glass,
     pub(crate) parts: Vec<PartState>,
     pub(crate) gate: ContactGate,
     /// When it was last damaged.
@@ -76,6 +81,7 @@ impl Body {
         let rig = design.rig();
         let grid = Grid::new(rig.bounds, rig.lattice.resolution);
         let grid = grid.within_slot(settings.body.slot_width, settings.body.slot_height);
+        let spray = design.sprays.get(grid, &rig.wheels);
         Self {
             id,
             handle,
@@ -88,7 +94,9 @@ impl Body {
                 ..Chassis::default()
             },
             damage: Damage::new(grid, rig.lattice.cabin, id.0.into()),
-            dirt: Dirt::new(grid),
+            dirt: Dirt::for_spray(&spray),
+            spray,
+            glass: Glass::new(rig.panes.len()),
             parts: vec![PartState::Attached; rig.parts.len()],
             gate: ContactGate::default(),
             harmed_at: None,
@@ -113,6 +121,9 @@ impl Body {
         let fits = self.damage.grid() == old.damage.grid();
         self.damage.succeed(&old.damage, fits);
         self.dirt.succeed(&old.dirt, fits);
+        if fits && self.glass.0.len() == old.glass.0.len() {
+            self.glass = old.glass.clone();
+        }
         if fits && self.parts.len() == old.parts.len() {
             std::mem::swap(&mut self.parts, &mut old.parts);
         }

@@ -2,18 +2,14 @@
 
 use std::sync::Arc;
 
-use crumple_content::Aabb;
 use crumple_content::rig::{Group, Role};
-use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
+use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Body, BodyId};
 use crate::parts::PartState;
 use crate::wheels::hub;
-use crate::{Controls, Damage, Design, Dirt, STEP, WheelState};
-
-/// A pane whose corners have moved this far against each other, in metres, is bent.
-const BENT_PANE: f32 = 0.02;
+use crate::{Controls, Damage, Design, Dirt, Glass, STEP, WheelState};
 
 /// Where one of a rig's groups is drawn.
 #[derive(Clone, Copy, Debug)]
@@ -109,20 +105,15 @@ impl Body {
         self.chassis.wheels.len()
     }
 
-    /// Each pane's name, and whether it is `intact` or `bent`.
+    /// The state of each of the rig's panes.
+    pub fn glass(&self) -> &Glass {
+        &self.glass
+    }
+
+    /// Each pane's name, and whether it is `intact`, `bent`, `cracked`, `crazed` or `shattered`.
     pub fn panes(&self) -> impl Iterator<Item = (&str, &'static str)> {
-        self.design.rig().panes.iter().map(|pane| {
-            let bounds = Aabb::from(pane.region);
-            let middle = self.damage.offset(bounds.center());
-            let corner = |index: usize| {
-                Point3::from(
-                    [0, 1, 2].map(|axis| [bounds.min, bounds.max][index >> axis & 1][axis]),
-                )
-            };
-            let is_bent =
-                (0..8).any(|it| (self.damage.offset(corner(it)) - middle).norm() > BENT_PANE);
-            (pane.name.as_str(), if is_bent { "bent" } else { "intact" })
-        })
+        let panes = self.design.rig().panes.iter().zip(&self.glass.0);
+        panes.map(|(pane, state)| (pane.name.as_str(), state.name(pane.kind)))
     }
 
     /// Each part's name, and whether it is `attached`, `swinging`, `held`, `detached` or `gone`.
@@ -204,6 +195,10 @@ impl Body {
         feed(&[throttle, steer, brake, f32::from(handbrake), self.chassis.steering]);
         feed(self.motion.velocity.as_slice());
         feed(self.motion.spin.as_slice());
+        for pane in &self.glass.0 {
+            feed(&[pane.strain, f32::from(pane.has_failed)]);
+            pane.cracks.iter().for_each(|it| feed(it.point.coords.push(it.radius).as_slice()));
+        }
         for Placement { world_from_local, .. } in self.placements() {
             feed(world_from_local.translation.vector.as_slice());
             feed(world_from_local.rotation.coords.as_slice());

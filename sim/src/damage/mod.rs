@@ -86,7 +86,7 @@ impl Damage {
     }
 
     /// The point of the undamaged body that is now at, or nearest to, `point`.
-    fn undeform(&self, point: Point3<f32>) -> Point3<f32> {
+    pub(crate) fn undeform(&self, point: Point3<f32>) -> Point3<f32> {
         (0..6).fold(point, |rest, _| self.grid.clamp(point - self.offset(rest)))
     }
 

@@ -5,7 +5,9 @@ use std::collections::VecDeque;
 use crumple_content::rig::DeformProfile;
 use nalgebra::Point3;
 
-use crate::{BodyId, Dent, STEPS_PER_SECOND, SimSettings};
+use crumple_content::fx::Variation;
+
+use crate::{BodyId, Dent, Effects, Request, STEPS_PER_SECOND, SimSettings};
 
 /// If nobody takes the events, only this many of the newest are kept.
 const MAX_EVENTS: usize = 8192;
@@ -32,6 +34,12 @@ pub enum EventKind {
     PartLoosened(usize),
     /// This one of its rig's parts came off.
     PartDetached(usize),
+    /// This one of its rig's panes got a crack, or a longer one.
+    PaneCracked(usize),
+    /// This one of its rig's panes crazed all over, or burst.
+    PaneFailed(usize),
+    /// The mean dirt of one of its sides has changed.
+    DirtChanged,
     /// It is as new.
     Repaired,
 }
@@ -42,11 +50,18 @@ pub(crate) struct Context {
     pub settings: SimSettings,
     pub default_profile: DeformProfile,
     pub events: VecDeque<Event>,
+    pub effects: Effects,
 }
 
 impl Context {
     pub fn time(&self) -> f64 {
         self.steps as f64 / f64::from(STEPS_PER_SECOND)
+    }
+
+    /// Asks for one effect, at its own size.
+    pub fn request(&mut self, request: Request, effect: &str) {
+        let only = Variation { min_scale: 1.0, max_scale: 1.0, ..Variation::of(effect) };
+        self.effects.emit(request, &[only], self.time(), &self.settings.effects);
     }
 
     pub fn report(&mut self, body: BodyId, kind: EventKind) {

@@ -1,7 +1,9 @@
 //! The world: bodies on scenery, moved in fixed steps.
 
 mod context;
+mod ground;
 mod impacts;
+mod requests;
 mod scenery;
 
 use std::collections::BTreeMap;
@@ -14,7 +16,10 @@ use xxhash_rust::xxh3::Xxh3;
 
 pub(crate) use context::Context;
 pub use context::{Event, EventKind};
+use ground::Ground;
+pub use ground::Rolling;
 use scenery::Scenery;
+pub use scenery::triangles_of;
 
 use crate::damage::unit;
 use crate::physics::{self, Physics, Ray, from_glam};
@@ -35,6 +40,7 @@ pub const MAX_DISTANCE: f32 = 50_000.0;
 pub struct World {
     physics: Physics,
     scenery: Scenery,
+    ground: Ground,
     bodies: BTreeMap<BodyId, Body>,
     spawned: u32,
     context: Context,
@@ -51,12 +57,24 @@ impl World {
     pub fn new() -> Self {
         let (mut physics, mut scenery) = (Physics::default(), Scenery::default());
         scenery.replace(&[], &mut physics);
-        Self { physics, scenery, bodies: BTreeMap::new(), spawned: 0, context: Context::default() }
+        Self {
+            physics,
+            scenery,
+            ground: Ground::default(),
+            bodies: BTreeMap::new(),
+            spawned: 0,
+            context: Context::default(),
+        }
     }
 
     /// Takes new settings.
     pub fn configure(&mut self, settings: SimSettings) {
         self.context.settings = settings;
+    }
+
+    /// The settings in effect.
+    pub fn settings(&self) -> &SimSettings {
+        &self.context.settings
     }
 
     /// Sets the deform profile of the bodies whose rig names none.
@@ -76,6 +94,7 @@ impl World {
 
     /// Moves time on by [`STEP`].
     pub fn step(&mut self) {
+        self.context.effects.begin_frame();
         let Self { physics, bodies, context, .. } = self;
         for body in bodies.values_mut() {
             body.review_parts(physics, context);
@@ -105,6 +124,7 @@ impl World {
             }
             body.rebuild_collision(physics, context);
         }
+        self.advance_dirt();
     }
 
     /// Sets a new body at rest on the ground at or below `position`, turned by `yaw` radians about Y.
@@ -140,6 +160,7 @@ impl World {
     /// Takes a body away, with its parts.
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
         self.bodies.remove(&id).ok_or(Error::NoBody(id))?.remove(&mut self.physics);
+        self.context.effects.clear(id);
         Ok(())
     }
 

@@ -25,7 +25,9 @@ impl Scenery {
         for collider in self.colliders.drain(..) {
             physics.remove_collider(collider);
         }
-        let mut colliders: Vec<ColliderBuilder> = solids.iter().filter_map(collider).collect();
+        let numbered = |(solid, number)| Some(collider(solid)?.user_data(number));
+        let mut colliders: Vec<ColliderBuilder> =
+            solids.iter().zip(1..).filter_map(numbered).collect();
         let bottoms = colliders.iter().map(|it| it.shape.compute_aabb(&it.position).mins.y);
         self.floor = bottoms.fold(0.0, f32::min);
         let floor = ColliderBuilder::new(SharedShape::halfspace(Vector::Y));
@@ -65,6 +67,24 @@ impl Scenery {
         pose.translation.y = highest + 0.0;
         (pose, heights.iter().all(|height| highest - height < LEVEL))
     }
+}
+
+/// The surfaces of some solids, for what collides with them outside a world, as particles do.
+pub fn triangles_of(solids: &[Solid]) -> Vec<[Point3<f32>; 3]> {
+    let triangles = |solid: &Solid| {
+        if let Solid::Mesh { points, triangles } = solid {
+            return Some(
+                triangles.iter().map(|it| it.map(|corner| points[corner as usize])).collect(),
+            );
+        }
+        let ColliderBuilder { shape, position, .. } = collider(solid)?;
+        let of_box = shape.as_cuboid().map(|it| it.to_trimesh());
+        let (points, triangles) =
+            of_box.or_else(|| Some(shape.as_convex_polyhedron()?.to_trimesh()))?;
+        let place = |corner: u32| physics::from_glam(position * points[corner as usize]).into();
+        Some(triangles.iter().map(|it| it.map(place)).collect::<Vec<_>>())
+    };
+    solids.iter().filter_map(triangles).flatten().collect()
 }
 
 fn collider(solid: &Solid) -> Option<ColliderBuilder> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crumple_console::{Args, Command, Outcome, Reply};
-use crumple_sim::{Body, BodyId, Channel, Error, Ray, World};
+use crumple_sim::{Body, BodyId, Channel, DirtChange, Error, Ray, Reach, World};
 use nalgebra::Point3;
 use serde_json::{Map, Value, json};
 
@@ -39,9 +39,21 @@ pub fn commands() -> Vec<Command<App>> {
             "Fills one kind of dirt, from 0 to 1.",
             dirt,
         ),
-        Command::new("wash", "BODY|all", "Clears a body's dirt.", |app, args| {
-            for_each(app, args, |world, id| world.dirt_mut(id).map(|dirt| dirt.wash()))
-        }),
+        Command::new(
+            "adddirt",
+            "BODY|all dust|mud|snow|wet AMOUNT [X Y Z RADIUS]",
+            "Adds one kind of dirt, from -1 to 1, everywhere or round a point of the body's own space.",
+            |app, args| {
+                let change = DirtChange::Add(channel(app, args)?, args.float(2)?, reach(args, 3)?);
+                change_dirt(app, args, change)
+            },
+        ),
+        Command::new(
+            "wash",
+            "BODY|all [X Y Z RADIUS]",
+            "Clears a body's dirt, everywhere or round a point of its own space.",
+            |app, args| change_dirt(app, args, DirtChange::Wash(reach(args, 1)?)),
+        ),
         Command::new(
             "repair",
             "BODY|all",
@@ -99,9 +111,25 @@ fn hit(app: &mut App, args: &Args) -> Outcome {
 }
 
 fn dirt(app: &mut App, args: &Args) -> Outcome {
-    let channel = args.choice(1, &Channel::ALL.map(|channel| (channel.name(), channel)))?;
-    let amount = args.float(2)?;
-    for_each(app, args, |world, id| world.dirt_mut(id)?.fill(channel, amount))
+    let change = DirtChange::Fill(channel(app, args)?, args.float(2)?);
+    change_dirt(app, args, change)
+}
+
+fn change_dirt(app: &mut App, args: &Args, change: DirtChange) -> Outcome {
+    for_each(app, args, |world, id| world.change_dirt(id, change))
+}
+
+/// The second argument: a channel by its own name, or by the project's.
+fn channel(app: &App, args: &Args) -> Result<Channel, crumple_console::Error> {
+    let mut names = Channel::ALL.map(|channel| (channel.name(), channel)).to_vec();
+    let given = app.stage.world.settings().dirt.names().into_iter().zip(Channel::ALL);
+    names.extend(given.filter(|(name, channel)| *name != channel.name()));
+    args.choice(1, &names)
+}
+
+fn reach(args: &Args, first: usize) -> Result<Option<Reach>, crumple_console::Error> {
+    let reach = || Ok(Reach { center: args.vector(first)?.into(), radius: args.float(first + 3)? });
+    (args.len() > first).then(reach).transpose()
 }
 
 /// Acts on the body that the first argument names, or on all.
@@ -122,6 +150,12 @@ fn inspect(app: &mut App, args: &Args) -> Outcome {
     let position = body.world_from_body().translation.vector;
     let (size, max_dent) = (body.size(), body.damage().max_dent());
     let dirt = Channel::ALL.map(|channel| (channel.name(), body.dirt().mean(channel)));
+    let names = app.stage.world.settings().dirt.names();
+    let wheel_dirt: Value = body
+        .dirt()
+        .wheels()
+        .map(|it| it.cover.into_iter().map(number).collect::<Value>())
+        .collect();
     let (panes, parts): (Vec<_>, Vec<_>) = (body.panes().collect(), body.parts().collect());
 
     let listed = |states: &[(&str, &str)]| {
@@ -142,7 +176,12 @@ fn inspect(app: &mut App, args: &Args) -> Outcome {
         ),
         format!("{:.2} m wide, {:.2} m high, {:.2} m long", size.x, size.y, size.z),
         format!("deepest dent: {:.1} cm", 100.0 * max_dent),
-        format!("dirt: {}", dirt.map(|(name, mean)| format!("{name} {mean:.2}")).join(", ")),
+        format!(
+            "dirt: {}",
+            Channel::ALL
+                .map(|it| format!("{} {:.2}", names[it as usize], dirt[it as usize].1))
+                .join(", ")
+        ),
         format!("panes: {}", listed(&panes)),
         format!("parts: {}", listed(&parts)),
     ];
@@ -154,6 +193,7 @@ fn inspect(app: &mut App, args: &Args) -> Outcome {
         .with("size", numbers(size))
         .with("max_dent", number(max_dent))
         .with("dirt", dirt)
+        .with("wheel_dirt", wheel_dirt)
         .with("wheels", body.wheel_count())
         .with("panes", rows(&panes))
         .with("parts", rows(&parts)))

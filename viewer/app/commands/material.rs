@@ -33,6 +33,18 @@ fn material(app: &mut App, args: &Args) -> Outcome {
     };
     let Some(parameter) = args.get(1) else { return Ok(list(&first)) };
 
+    if parameter.eq_ignore_ascii_case(Material::SURFACE) {
+        let file = args
+            .get(2)
+            .map_or(first.surface_function, |it| (!it.is_empty()).then(|| it.to_owned()));
+        app.stage.edit_materials(&mut app.renderer, |material| {
+            if is_named(material) && args.len() > 2 {
+                material.surface_function.clone_from(&file);
+            }
+        });
+        let file = file.unwrap_or_default();
+        return Ok(Reply::new(format!("{parameter} = {}", quote(&file))).with("value", file));
+    }
     if args.len() > 2 {
         let values = parse(parameter, &args.rest(2).join(" "))?;
         first.set_parameter(parameter, &values)?;

@@ -17,6 +17,7 @@ pub fn all() -> impl Iterator<Item = Command<App>> {
         controls::commands(),
         material::commands(),
         session::commands(),
+        super::fx::commands(),
         super::vehicles::commands(),
     ];
     groups.into_iter().flatten()

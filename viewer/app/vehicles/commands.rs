@@ -112,6 +112,7 @@ fn events(app: &mut App, _: &Args) -> Outcome {
 fn describe(event: &Event, world: &World) -> Value {
     // The body may have gone, or been given another rig, since.
     let part = |index: usize| Some(world.body(event.body).ok()?.parts().nth(index)?.0);
+    let pane = |index: usize| Some(world.body(event.body).ok()?.panes().nth(index)?.0);
     let mut row = match event.kind {
         EventKind::Dented(dent) => {
             json!({"kind": "dented", "point": numbers(dent.point), "depth": number(dent.depth)})
@@ -119,6 +120,9 @@ fn describe(event: &Event, world: &World) -> Value {
         EventKind::Scratched(point) => json!({"kind": "scratched", "point": numbers(point)}),
         EventKind::PartLoosened(index) => json!({"kind": "loosened", "part": part(index)}),
         EventKind::PartDetached(index) => json!({"kind": "detached", "part": part(index)}),
+        EventKind::PaneCracked(index) => json!({"kind": "pane_cracked", "pane": pane(index)}),
+        EventKind::PaneFailed(index) => json!({"kind": "pane_failed", "pane": pane(index)}),
+        EventKind::DirtChanged => json!({"kind": "dirt_changed"}),
         EventKind::Repaired => json!({"kind": "repaired"}),
     };
     (row["body"], row["time"]) = (event.body.0.into(), number(event.time as f32));

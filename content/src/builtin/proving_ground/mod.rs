@@ -27,11 +27,16 @@ const CRASH_WALL_Z: f32 = -18.0;
 pub(crate) fn proving_ground() -> Scenery {
     static SCENERY: LazyLock<Scenery> = LazyLock::new(|| {
         let mut kit = Kit::new("proving_ground");
-        let mut site = Site { materials: Materials::new(&mut kit), kit, solids: Vec::new() };
+        let mut site = Site {
+            materials: Materials::new(&mut kit),
+            kit,
+            solids: Vec::new(),
+            surfaces: Default::default(),
+        };
         terrain::add(&mut site);
         markings::add(&mut site);
         layout::add(&mut site);
-        Scenery { model: site.kit.finish(), solids: site.solids }
+        Scenery { model: site.kit.finish(), solids: site.solids, surfaces: site.surfaces }
     });
     SCENERY.clone()
 }
@@ -41,6 +46,7 @@ struct Site {
     kit: Kit,
     materials: Materials,
     solids: Vec<Solid>,
+    surfaces: std::collections::BTreeMap<usize, Surface>,
 }
 
 /// Indices into the model's materials. Vertex colours tint them.

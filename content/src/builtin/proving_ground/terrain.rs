@@ -29,6 +29,7 @@ pub(super) fn add(site: &mut Site) {
         let vertex = Vertex::new(on_ring(spoke, VERGE_WIDTH * ring as f32), Vec3::y());
         vertex.tinted([[0.8, 0.8, 0.8], [0.6, 0.68, 0.45]][ring as usize])
     });
+    site.surfaces.insert(site.solids.len(), Surface::Gravel);
     site.solids.push(solid(&verge));
     site.kit.part("verge", None, [(gravel, verge.tiled(Surface::Gravel.metres()))]);
 
@@ -38,6 +39,7 @@ pub(super) fn add(site: &mut Site) {
             let distance = VERGE_WIDTH + 12.0 * (RING_GROWTH.powi(ring as i32) - 1.0);
             land_at(on_ring(sector * SPOKES / SECTORS + spoke, distance))
         });
+        site.surfaces.insert(site.solids.len(), Surface::Grass);
         site.solids.push(solid(&land));
         site.kit.part("land", None, [(grass, land)]);
     }

@@ -1,0 +1,114 @@
+//! The cover of the four channels, and the order in which they were laid.
+
+use nalgebra::{Point3, Vector4};
+
+use crate::{Grid, Nodes};
+
+/// The dirt at one place.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Coat {
+    /// Each channel's cover, 0 to 1, in the order of [`Channel::ALL`](crate::Channel::ALL).
+    pub cover: [f32; 4],
+    /// How recently each gained dirt: 1 for the latest, and a third less for each that has since.
+    pub ranks: [f32; 4],
+}
+
+impl Coat {
+    /// Whether there is no dirt.
+    pub fn is_clean(&self) -> bool {
+        self.cover == [0.0; 4]
+    }
+
+    /// Adds `gain`, which may be negative, and takes away `loss`.
+    pub(super) fn shift(&mut self, gain: Vector4<f32>, loss: Vector4<f32>) {
+        self.cover = shifted(self.cover, gain - loss);
+        self.ranks = raised(self.ranks, gain);
+    }
+}
+
+#[inline]
+fn shifted(cover: [f32; 4], change: Vector4<f32>) -> [f32; 4] {
+    std::array::from_fn(|channel| (cover[channel] + change[channel]).clamp(0.0, 1.0))
+}
+
+/// Moves the channels that gained to the top, the greatest gain highest.
+fn raised(ranks: [f32; 4], gain: Vector4<f32>) -> [f32; 4] {
+    let keys: [f32; 4] =
+        std::array::from_fn(|it| if gain[it] > 0.0 { 2.0 + gain[it] } else { ranks[it] });
+    let above = |own: f32| keys.iter().filter(|&&other| other > own).count() as f32;
+    keys.map(|own| if own > 0.0 { (3.0 - above(own)) / 3.0 } else { 0.0 })
+}
+
+/// A [`Coat`] for each node of a lattice.
+#[derive(Clone, Debug, Default)]
+pub struct Layers {
+    /// Each node's [`Coat::cover`].
+    pub cover: Nodes<[f32; 4]>,
+    /// Each node's [`Coat::ranks`].
+    pub ranks: Nodes<[f32; 4]>,
+}
+
+impl Layers {
+    /// Lets `change` alter each node, given its place on the undamaged body.
+    pub(super) fn alter(&mut self, grid: &Grid, change: impl Fn(Point3<f32>, &mut Coat)) {
+        let (cover, ranks) = (self.cover.edit(grid), self.ranks.edit(grid));
+        grid.for_each_node(|node, _, place| {
+            let mut coat = Coat { cover: cover[node], ranks: ranks[node] };
+            change(place, &mut coat);
+            (cover[node], ranks[node]) = (coat.cover, coat.ranks);
+        });
+        self.free_if_clean();
+    }
+
+    /// Adds a gain to each node, and takes `loss` from all.
+    pub(super) fn gather(&mut self, grid: &Grid, gains: &[Vector4<f32>], loss: Vector4<f32>) {
+        for (cover, gain) in self.cover.edit(grid).iter_mut().zip(gains) {
+            *cover = shifted(*cover, gain - loss);
+        }
+        self.free_if_clean();
+    }
+
+    pub(super) fn rank(&mut self, grid: &Grid, gains: &[Vector4<f32>]) {
+        for (ranks, gain) in self.ranks.edit(grid).iter_mut().zip(gains) {
+            *ranks = raised(*ranks, *gain);
+        }
+    }
+
+    pub(super) fn fade(&mut self, grid: &Grid, loss: Vector4<f32>) {
+        if self.cover.values().is_some() && loss.max() > 0.0 {
+            self.cover.edit(grid).iter_mut().for_each(|cover| *cover = shifted(*cover, -loss));
+            self.free_if_clean();
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.cover.clear();
+        self.ranks.clear();
+    }
+
+    /// A clean body takes no memory, and is drawn at no cost.
+    fn free_if_clean(&mut self) {
+        if self.cover.values().is_some_and(|nodes| nodes.iter().all(|node| *node == [0.0; 4])) {
+            self.clear();
+        }
+    }
+
+    /// The mean cover of the right, left, bottom, top, rear and front of the lattice.
+    pub(super) fn side_means(&self, grid: &Grid) -> [[f32; 4]; 6] {
+        let Some(nodes) = self.cover.values() else { return Default::default() };
+        let (counts, strides) = (grid.resolution.map(|count| count as usize), grid.strides());
+        std::array::from_fn(|side| {
+            let [axis, across, along] = [0, 1, 2].map(|turn| (side / 2 + turn) % 3);
+            let first = side % 2 * (counts[axis] - 1) * strides[axis];
+            let mut sum = Vector4::zeros();
+            for row in 0..counts[along] {
+                for column in 0..counts[across] {
+                    sum += Vector4::from(
+                        nodes[first + row * strides[along] + column * strides[across]],
+                    );
+                }
+            }
+            (sum / (counts[along] * counts[across]) as f32).into()
+        })
+    }
+}
