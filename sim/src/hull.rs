@@ -126,7 +126,7 @@ impl Sampled {
         let corners = block.corners.map(Vector3::from);
         let steps = [1, 2, 4].map(|end| ((corners[end] - corners[0]).norm() / spacing).round());
         let steps = steps.map(|steps| (steps as usize).clamp(1, 32));
-        let place = |at| warp(trilinear(&corners, share(at, [0; 3], steps)).into()).coords;
+        let place = |at| warp(trilinear(|it| corners[it], share(at, [0; 3], steps)).into()).coords;
         Self { steps, points: each_point([0; 3], steps).map(place).collect() }
     }
 
@@ -140,7 +140,7 @@ impl Sampled {
         for at in
             each_point(low, high).filter(|at| (0..3).any(|i| low[i] < at[i] && at[i] < high[i]))
         {
-            let stray = self.point(at) - trilinear(&corners, share(at, low, high));
+            let stray = self.point(at) - trilinear(|it| corners[it], share(at, low, high));
             // Only movement through an outer face changes the shape.
             for axis in (0..3).filter(|&axis| at[axis] == 0 || at[axis] == self.steps[axis]) {
                 if stray[axis].abs() > piece.error {

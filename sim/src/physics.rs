@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
 use rapier3d::parry::transformation::try_convex_hull;
 use rapier3d::prelude::{
-    Collider, Group, InteractionGroups, InteractionTestMode, PhysicsWorld, Pose, QueryFilter,
+    ActiveHooks, ColliderBuilder, PairFilterContext, PhysicsHooks, SolverFlags, Collider, Group, InteractionGroups, InteractionTestMode, PhysicsWorld, Pose, QueryFilter,
     RigidBody, RigidBodyHandle, Rotation, SharedShape, Vector,
 };
 
@@ -112,7 +112,38 @@ impl DerefMut for Physics {
     }
 }
 
+/// The floor has no bounds, so the broad phase pairs it with everything. This spares each block
+/// of a car that is up on its wheels from being tested against it.
+struct NearFloor;
+
+impl PhysicsHooks for NearFloor {
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        const MARGIN: f32 = 0.03;
+        let [floor, other] = match pair.rigid_body1 {
+            None => [pair.collider1, pair.collider2],
+            Some(_) => [pair.collider2, pair.collider1],
+        };
+        let (floor, other) = (&pair.colliders[floor], &pair.colliders[other]);
+        let (body, bounds) = (&pair.bodies[other.parent()?], other.compute_aabb());
+        let tipping = body.angvel().with_y(0.0).length() * bounds.extents().length();
+        let fall = (tipping - body.linvel().y).max(0.0) * STEP;
+        (bounds.mins.y - fall < floor.translation().y + MARGIN).then(SolverFlags::default)
+    }
+}
+
+/// A level floor at a height, with nothing below it.
+pub fn floor(height: f32) -> ColliderBuilder {
+    ColliderBuilder::new(SharedShape::halfspace(Vector::Y))
+        .translation(Vector::Y * height)
+        .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS)
+}
+
 impl Physics {
+    /// Moves time on by [`STEP`].
+    pub fn step(&mut self) {
+        self.0.step_with_events(&NearFloor, &());
+    }
+
     /// Lets queries see new colliders, without moving time.
     pub fn refresh(&mut self) {
         self.integration_parameters.dt = 0.0;

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crumple_content::rig::DeformProfile;
 use nalgebra::{Isometry3, Vector3};
 use rapier3d::prelude::{
-    ColliderBuilder, ColliderHandle, Group, RigidBodyBuilder, RigidBodyHandle,
+    ColliderBuilder, ColliderHandle, Group, MassProperties, RigidBodyBuilder, RigidBodyHandle,
 };
 
 pub use view::{Placement, Tyre};
@@ -72,7 +72,9 @@ impl Body {
     ) -> Self {
         let rigid = RigidBodyBuilder::dynamic().pose(physics::to_pose(&pose)).angular_damping(0.1);
         let rigid = rigid.additional_mass_properties(design.mass_properties()).gravity_scale(0.0);
-        let collider = ColliderBuilder::new(design.hull.clone()).density(0.0).friction(0.3);
+        let collider = ColliderBuilder::new(design.hull.clone()).friction(0.3);
+        // Weightless, since the rig gives the mass. A density of 0 would weigh each new shape.
+        let collider = collider.mass_properties(MassProperties::default());
         let collider = collider.collision_groups(physics::groups(BODIES, Group::ALL));
         let (handle, collider) = physics.insert(rigid, collider.user_data(id.0.into()));
         let physics = &mut **physics;

@@ -11,6 +11,8 @@ use crate::random::Random;
 const ZONE_PER_DEPTH: f32 = 2.3;
 /// Beyond the dragged metal the panel lifts, out to this many times its radius.
 const RIM: f32 = 1.35;
+/// Metal this far ahead of the point of contact, in metres, is struck in full.
+const STRUCK_AHEAD: f32 = 0.3;
 
 /// A dent, ready to be sampled at nodes.
 pub(super) struct Crush {
@@ -67,24 +69,25 @@ impl Crush {
         let from_origin = now - self.origin;
         let behind = from_origin.dot(&self.direction);
         // Metal well ahead of the point, such as the hood before a windscreen, was not struck.
-        let struck = ((behind + 0.3) / (self.depth + 0.3) + 1.0).min(1.0);
-        if behind >= self.length || struck <= 0.0 {
+        if behind >= self.length || behind <= -2.0 * STRUCK_AHEAD - self.depth {
             return None;
         }
         let beyond = |axis: &Vector3<f32>, [low, high]: [f32; 2]| {
             let at = from_origin.dot(axis);
-            (low - at).max(at - high).max(0.0)
+            larger(larger(low - at, at - high), 0.0)
         };
         let across = beyond(&self.axes[0], self.face.across);
         let up = beyond(&self.axes[1], self.face.up);
-        let aside = (across * across + up * up).sqrt() / self.radius;
-        if aside >= RIM {
+        let aside_squared = across * across + up * up;
+        if aside_squared >= RIM * RIM * self.radius * self.radius {
             return None;
         }
+        let aside = aside_squared.sqrt() / self.radius;
+        let struck = ((behind + STRUCK_AHEAD) / (self.depth + STRUCK_AHEAD) + 1.0).min(1.0);
 
         // Each node has its own weakness, so a second blow deepens the same creases.
         let noise = Random::signed_at(self.seed, node as u64);
-        let into_zone = (behind / self.length).max(0.0);
+        let into_zone = larger(behind / self.length, 0.0);
         let dragged = falloff(aside * (1.0 + 0.3 * noise.x));
         let lifted = 0.07 * hump((aside - 0.7) / (RIM - 0.7));
         let pushed = (dragged * (1.0 + 0.07 * noise.y) - lifted) * falloff(into_zone);
@@ -108,17 +111,23 @@ impl Crush {
     }
 }
 
+/// One instruction, where `max` also looks out for NaN.
+#[inline]
+fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
 /// From 1 at 0 to 0 at 1, with a sharp peak: sheet metal folds where rubber would curve.
 #[inline]
 fn falloff(at: f32) -> f32 {
-    let left = (1.0 - at).max(0.0);
+    let left = larger(1.0 - at, 0.0);
     left * left.sqrt()
 }
 
 /// An arch of height 1 between 0 and 1.
 #[inline]
 fn hump(at: f32) -> f32 {
-    (4.0 * at * (1.0 - at)).max(0.0)
+    larger(4.0 * at * (1.0 - at), 0.0)
 }
 
 /// A triangle wave between -1 and 1, of period 1.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crumple_content::Aabb;
 use nalgebra::{Point3, Vector3};
+use wide::f32x4;
 
 /// Where a body's nodes are when it is undamaged.
 ///
@@ -40,18 +41,22 @@ impl Grid {
     }
 
     /// The size of a cell.
+    #[inline]
     pub fn cell(&self) -> Vector3<f32> {
-        let cells = Vector3::from(self.resolution.map(|nodes| (nodes - 1) as f32));
-        self.bounds.size().component_div(&cells)
+        let [x, y, z] = self.resolution;
+        let cells = Vector3::new((x - 1) as f32, (y - 1) as f32, (z - 1) as f32);
+        (self.bounds.max - self.bounds.min).component_div(&cells)
     }
 
     /// How far the index moves for one node along X, Y and Z.
+    #[inline]
     pub fn strides(&self) -> [usize; 3] {
-        let [x, _, z] = self.resolution.map(|nodes| nodes as usize);
+        let (x, z) = (self.resolution[0] as usize, self.resolution[2] as usize);
         [1, x * z, x]
     }
 
     /// Calls `visit` with every node's index, coordinates and place, in index order.
+    #[inline]
     pub fn for_each_node(&self, mut visit: impl FnMut(usize, [u32; 3], Point3<f32>)) {
         let (cell, mut index) = (self.cell(), 0);
         for y in 0..self.resolution[1] {
@@ -100,9 +105,11 @@ impl Grid {
 
     /// The nodes of the cell whose first node is `first`. Bits 0, 1 and 2 of a corner's place
     /// in the list say that it is on the +X, +Y and +Z side.
+    #[inline]
     pub(crate) fn corners(&self, first: usize) -> [usize; 8] {
         let [x, y, z] = self.strides();
-        [0, x, y, x + y, z, x + z, y + z, x + y + z].map(|step| first + step)
+        let far = first + z;
+        [first, first + x, first + y, first + x + y, far, far + x, far + y, far + x + y]
     }
 
     /// Interpolates node values trilinearly, as the vertex shader does.
@@ -114,16 +121,19 @@ impl Grid {
             within[axis] -= cell as f32;
             first += cell as usize * stride;
         }
-        trilinear(&self.corners(first).map(|node| values[node].into()), within)
+        let corners = self.corners(first);
+        trilinear(|corner| values[corners[corner]].into(), within)
     }
 }
 
 /// Blends eight corners, ordered as [`Grid::corners`] gives them.
-pub(crate) fn trilinear(corners: &[Vector3<f32>; 8], at: Vector3<f32>) -> Vector3<f32> {
-    let [a, b, c, d] =
-        [0, 2, 4, 6].map(|low| corners[low] + (corners[low + 1] - corners[low]) * at.x);
-    let (near, far) = (a + (b - a) * at.y, c + (d - c) * at.y);
-    near + (far - near) * at.z
+#[inline]
+pub(crate) fn trilinear(corner: impl Fn(usize) -> Vector3<f32>, at: Vector3<f32>) -> Vector3<f32> {
+    let lanes = |index: usize| f32x4::new(corner(index).push(0.0).into());
+    let mix = |from: f32x4, to: f32x4, share: f32| from + (to - from) * share;
+    let edge = |low: usize| mix(lanes(low), lanes(low + 1), at.x);
+    let [x, y, z, _] = mix(mix(edge(0), edge(2), at.y), mix(edge(4), edge(6), at.y), at.z).to_array();
+    Vector3::new(x, y, z)
 }
 
 /// One value for each node of a [`Grid`]. It takes no memory until written, and clones share it.

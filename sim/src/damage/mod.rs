@@ -108,7 +108,7 @@ impl Damage {
         let rest = self.undeform(point);
         let point = self.deform(rest);
         let before = self.offset(rest).dot(&direction).max(0.0);
-        let stiffness = self.stiffness(rest.z, profile);
+        let stiffness = stiffness_at(rest.z, self.cabin, profile);
         let room = profile.max_crush * self.thickness(&direction);
         let depth = crush_depth(speed, before, stiffness, profile).min(room) - before;
         if depth < MIN_DEPTH {
@@ -117,18 +117,18 @@ impl Damage {
 
         let crush =
             Crush::new((point, direction, face), [before, depth], &self.grid, profile, self.seed);
-        let old = self.dents.edit(&self.grid).to_vec();
-        let (mut new, mut moved) = (old.clone(), Span::EMPTY);
-        self.grid.for_each_node(|node, at, rest| {
+        let (grid, cabin) = (self.grid, self.cabin);
+        let (new, mut moved) = (self.dents.edit(&grid), Span::EMPTY);
+        let old = new.to_vec();
+        grid.for_each_node(|node, at, rest| {
             let offset = Vector3::from(old[node]);
             if let Some(step) = crush.step(node, rest, rest + offset) {
-                let give = (stiffness / self.stiffness(rest.z, profile)).min(1.0);
+                let give = (stiffness / stiffness_at(rest.z, cabin, profile)).min(1.0);
                 new[node] = OFFSETS.round((offset + step * give).into());
                 moved.add(at);
             }
         });
-        untangle::untangle(&self.grid, &old, &mut new, moved);
-        self.dents.edit(&self.grid).copy_from_slice(&new);
+        untangle::untangle(&grid, &old, new, moved);
 
         let scuff = (2.5 * depth * profile.scratch).min(0.6);
         self.scuff(rest, 0.15 + 0.5 * depth, scuff, direction.z.abs());
@@ -166,18 +166,18 @@ impl Damage {
         });
     }
 
-    /// How many times stiffer than its ends the body is at this station.
-    #[inline]
-    fn stiffness(&self, z: f32, profile: &DeformProfile) -> f32 {
-        let Some([rear, front]) = self.cabin else { return 1.0 };
-        let inside = ((z - rear).min(front - z) / CABIN_BLEND + 0.5).clamp(0.0, 1.0);
-        1.0 + (profile.cabin_stiffness - 1.0) * inside
-    }
-
     /// The distance through the middle of the body in a direction.
     fn thickness(&self, direction: &Vector3<f32>) -> f32 {
         1.0 / direction.component_div(&self.grid.bounds.size()).norm()
     }
+}
+
+/// How many times stiffer than its ends a body is at a station along it.
+#[inline]
+fn stiffness_at(z: f32, cabin: Option<[f32; 2]>, profile: &DeformProfile) -> f32 {
+    let Some([rear, front]) = cabin else { return 1.0 };
+    let inside = ((z - rear).min(front - z) / CABIN_BLEND + 0.5).clamp(0.0, 1.0);
+    1.0 + (profile.cabin_stiffness - 1.0) * inside
 }
 
 /// The depth of a dent after a further blow, by Campbell's law of crash reconstruction: barrier

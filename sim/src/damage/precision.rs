@@ -12,10 +12,11 @@ pub(crate) const SHARES: Precision = Precision(128.0);
 impl Precision {
     /// The nearest whole steps.
     #[inline]
-    pub fn round<const N: usize>(self, values: [f32; N]) -> [f32; N] {
+    pub fn round<const N: usize>(self, mut values: [f32; N]) -> [f32; N] {
         // A float this large has no bits left for less than a step. Unlike `round`, adding it
         // needs no library call, and it never gives -0.
         let bias = 1.5 * (1 << 23) as f32 / self.0;
-        values.map(|value| value + bias - bias)
+        values.iter_mut().for_each(|value| *value = *value + bias - bias);
+        values
     }
 }

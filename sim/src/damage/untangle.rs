@@ -1,6 +1,7 @@
 //! Keeps the lattice's cells from turning inside out.
 
 use nalgebra::Vector3;
+use wide::f32x4;
 
 use super::{Grid, OFFSETS};
 
@@ -69,14 +70,15 @@ fn relax(grid: &Grid, before: &[[f32; 3]], after: &mut [[f32; 3]], mut suspect: 
             if volume >= PACKED || volume >= SOLID.max(0.7 * least_volume(&cell, before, nodes)) {
                 return;
             }
-            let steps = nodes.map(|node| Vector3::from(after[node]) - Vector3::from(before[node]));
-            let mean = steps.iter().sum::<Vector3<f32>>() / 8.0;
-            for (node, step) in nodes.into_iter().zip(steps) {
+            let step = |after: &[[f32; 3]], node: usize| Vector3::from(after[node]) - Vector3::from(before[node]);
+            let mean = nodes.iter().map(|&node| step(after, node)).sum::<Vector3<f32>>() / 8.0;
+            for node in nodes {
+                let step = step(after, node);
                 after[node] =
                     OFFSETS.round((Vector3::from(before[node]) + mean.lerp(&step, 0.6)).into());
             }
             suspect.add(at);
-            suspect.add(at.map(|at| at + 1));
+            suspect.add([at[0] + 1, at[1] + 1, at[2] + 1]);
         });
         if suspect.is_empty() {
             return true;
@@ -97,28 +99,35 @@ pub(super) fn tightest_cell(grid: &Grid, offsets: &[[f32; 3]]) -> f32 {
 /// The smallest Jacobian at a cell's corners. It is negative where the cell is inside out.
 #[inline]
 fn least_volume(cell: &Vector3<f32>, offsets: &[[f32; 3]], nodes: [usize; 8]) -> f32 {
-    // Component by component and four corners at a time, so that it compiles to SIMD.
-    type Four = [f32; 4];
-    let corner: [[f32; 3]; 8] = std::array::from_fn(|index| offsets[nodes[index]]);
-    let edges = |axis: usize, from: [usize; 4]| -> [Four; 3] {
-        std::array::from_fn(|part| {
-            let rest = if part == axis { cell[axis] } else { 0.0 };
-            std::array::from_fn(|i| {
-                corner[from[i] + (1 << axis)][part] - corner[from[i]][part] + rest
-            })
-        })
+    // Each lane is one corner of a face, and each of the three vectors one coordinate.
+    type Face = [f32x4; 3];
+    let face = |[a, b, c, d]: [usize; 4]| -> Face {
+        let [a, b, c, d] = [offsets[a], offsets[b], offsets[c], offsets[d]];
+        let part = |i: usize| f32x4::new([a[i], b[i], c[i], d[i]]);
+        [part(0), part(1), part(2)]
     };
-    let z = edges(2, [0, 1, 2, 3]);
-    let volumes = |x: [Four; 3], y: [Four; 3]| -> Four {
-        std::array::from_fn(|i| {
-            (x[1][i] * y[2][i] - x[2][i] * y[1][i]) * z[0][i]
-                + (x[2][i] * y[0][i] - x[0][i] * y[2][i]) * z[1][i]
-                + (x[0][i] * y[1][i] - x[1][i] * y[0][i]) * z[2][i]
-        })
+    let edges = |face: Face, from: [usize; 4], to: [usize; 4]| -> Face {
+        let part = |i: usize| {
+            let at = face[i].to_array();
+            let pick = |lanes: [usize; 4]| [at[lanes[0]], at[lanes[1]], at[lanes[2]], at[lanes[3]]];
+            f32x4::new(pick(to)) - f32x4::new(pick(from))
+        };
+        [part(0), part(1), part(2)]
     };
-    let near = volumes(edges(0, [0, 0, 2, 2]), edges(1, [0, 1, 0, 1]));
-    let far = volumes(edges(0, [4, 4, 6, 6]), edges(1, [4, 5, 4, 5]));
-    let less = |a: f32, b: f32| if a < b { a } else { b };
-    let least: Four = std::array::from_fn(|i| less(near[i], far[i]));
-    less(less(least[0], least[1]), less(least[2], least[3])) / (cell.x * cell.y * cell.z)
+    let [a, b, c, d, e, f, g, h] = nodes;
+    let (near, far) = (face([a, b, c, d]), face([e, f, g, h]));
+    let z = [far[0] - near[0], far[1] - near[1], far[2] - near[2] + cell.z];
+    let mut least = f32x4::splat(f32::INFINITY);
+    for face in [near, far] {
+        let mut x = edges(face, [0, 0, 2, 2], [1, 1, 3, 3]);
+        let mut y = edges(face, [0, 1, 0, 1], [2, 3, 2, 3]);
+        (x[0], y[1]) = (x[0] + cell.x, y[1] + cell.y);
+        least = least.fast_min(
+            (x[1] * y[2] - x[2] * y[1]) * z[0]
+                + (x[2] * y[0] - x[0] * y[2]) * z[1]
+                + (x[0] * y[1] - x[1] * y[0]) * z[2],
+        );
+    }
+    let [a, b, c, d] = least.to_array();
+    a.min(b).min(c.min(d)) / (cell.x * cell.y * cell.z)
 }

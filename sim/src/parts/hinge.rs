@@ -4,8 +4,8 @@
 use super::PartSettings;
 use crate::STEP;
 
-/// Short enough for the stiffest stop.
-const SUBSTEPS: u32 = 16;
+/// How many substeps the stiffest spring needs, and how many the stiffest stop.
+const SUBSTEPS: [u32; 2] = [3, 16];
 
 /// The state of a hinge.
 #[derive(Clone, Copy, Debug)]
@@ -40,12 +40,13 @@ impl Swing {
     /// Swings for a step under an angular `acceleration`, between 0 and `open`, and returns
     /// how fast it ran into a stop.
     pub fn advance(&mut self, acceleration: f32, open: f32, damping: f32) -> f32 {
-        let dt = STEP / SUBSTEPS as f32;
+        let substeps = SUBSTEPS[usize::from(self.bounce > 0.0)];
+        let dt = STEP / substeps as f32;
         let stop_rate = (33.0 / (self.bounce * self.bounce)).min(240.0);
         let stop_damping = 2.0 * stop_rate * (0.69 - 0.475 * self.bounce);
         let mut slam = 0.0_f32;
         self.previous_angle = self.angle;
-        for _ in 0..SUBSTEPS {
+        for _ in 0..substeps {
             self.rate += (acceleration - self.spring * self.angle - damping * self.rate) * dt;
             self.angle += self.rate * dt;
             let past = self.angle - self.angle.clamp(0.0, open);

@@ -48,7 +48,8 @@ impl PartShape {
 
     /// The deepest dent in it.
     pub fn dent(&self, damage: &Damage) -> f32 {
-        self.points.iter().map(|&point| damage.offset(point).norm()).fold(0.0, f32::max)
+        let offsets = self.points.iter().map(|&point| damage.offset(point));
+        offsets.map(|offset| offset.norm_squared()).fold(0.0, f32::max).sqrt()
     }
 
     /// From where it is when closed to where it is when open by `angle`, about its bent hinge.

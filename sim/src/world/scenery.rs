@@ -4,7 +4,7 @@ use crumple_content::Solid;
 use crumple_content::rig::Rig;
 use nalgebra::{Isometry3, Point3, Vector3};
 use rapier3d::prelude::{
-    ColliderBuilder, ColliderHandle, Group, SharedShape, TriMeshFlags, Vector,
+    ColliderBuilder, ColliderHandle, Group, TriMeshFlags,
 };
 
 use crate::physics::{self, Physics, Ray, SCENERY, to_glam};
@@ -30,8 +30,7 @@ impl Scenery {
             solids.iter().zip(1..).filter_map(numbered).collect();
         let bottoms = colliders.iter().map(|it| it.shape.compute_aabb(&it.position).mins.y);
         self.floor = bottoms.fold(0.0, f32::min);
-        let floor = ColliderBuilder::new(SharedShape::halfspace(Vector::Y));
-        colliders.push(floor.translation(Vector::Y * self.floor));
+        colliders.push(physics::floor(self.floor));
         for collider in colliders {
             let collider =
                 collider.friction(0.6).collision_groups(physics::groups(SCENERY, Group::ALL));

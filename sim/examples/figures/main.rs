@@ -1,9 +1,9 @@
-//! Times rigging, hits and pile-ups.
+//! Measures what the simulation costs.
 //!
-//! `cargo run -p crumple-sim --example figures [MODEL...]`
+//! `cargo run -p crumple-sim --example figures -- hits [MODEL]`, or `pileup [CARS]`
 
 use std::error::Error;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -15,17 +15,18 @@ use nalgebra::{Point3, Vector3};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
-    for path in std::env::args_os().skip(1).map(PathBuf::from).chain([BUILT_IN.into()]) {
-        println!("{}", path.display());
-        hits(rigging(&path)?)?;
+    let mut arguments = std::env::args().skip(1);
+    let (part, detail) = (arguments.next().unwrap_or_default(), arguments.next());
+    let count = |usual: usize| detail.as_deref().map_or(Ok(usual), str::parse);
+    match part.as_str() {
+        "hits" => hits(rigging(detail.as_deref().unwrap_or(BUILT_IN).as_ref())?),
+        "pileup" => [false, true].into_iter().try_for_each(|on| pile_up(&car()?, count(256)?, on)),
+        _ => Err("name what to measure: hits [MODEL] or pileup [CARS]".into()),
     }
-    let car = Arc::new(Design::new(Rig::detect(&builtin::car())?));
-    for count in [256, 2560] {
-        for has_damage in [false, true] {
-            pile_up(&car, count, has_damage)?;
-        }
-    }
-    Ok(())
+}
+
+fn car() -> Result<Arc<Design>> {
+    Ok(Arc::new(Design::new(Rig::detect(&builtin::car())?)))
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
