@@ -5,8 +5,9 @@ use std::ops::{Deref, DerefMut};
 use nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
 use rapier3d::parry::transformation::try_convex_hull;
 use rapier3d::prelude::{
-    ActiveHooks, ColliderBuilder, PairFilterContext, PhysicsHooks, SolverFlags, Collider, Group, InteractionGroups, InteractionTestMode, PhysicsWorld, Pose, QueryFilter,
-    RigidBody, RigidBodyHandle, Rotation, SharedShape, Vector,
+    ActiveHooks, Collider, ColliderBuilder, Group, InteractionGroups, InteractionTestMode,
+    PairFilterContext, PhysicsHooks, PhysicsWorld, Pose, QueryFilter, RigidBody, RigidBodyHandle,
+    Rotation, SharedShape, SolverFlags, Vector,
 };
 
 use crate::{BodyId, STEP};

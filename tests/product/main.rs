@@ -9,4 +9,5 @@ mod reference;
 mod remote;
 mod scenes;
 mod support;
+mod vehicles;
 mod window;

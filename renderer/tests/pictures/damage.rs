@@ -134,5 +134,5 @@ fn a_tyre_lies_flat_on_the_road_and_swells_above_it() {
     let shot = studio.shoot_with(&[body(0)]);
     let is_rubber = |[x, y]: [f32; 2]| shot.at(x, y)[0] > 0;
     assert_eq!([[0.0, -0.8], [0.0, -0.92], [0.0, 0.95]].map(is_rubber), [true, false, true]);
-    assert_eq!([[1.1, -0.78], [-1.1, -0.78], [1.1, 0.0]].map(is_rubber), [true, true, false]);
+    assert_eq!([[1.05, -0.78], [-1.05, -0.78], [1.05, 0.9]].map(is_rubber), [true, true, false]);
 }

@@ -13,15 +13,18 @@ use wide::f32x4;
 pub struct Grid {
     /// The first node is at `bounds.min`, the last at `bounds.max`.
     pub bounds: Aabb,
-    /// Nodes along X, Y and Z, at least two each.
+    /// Nodes along X, Y and Z, from 2 to 64 each.
     pub resolution: [u32; 3],
 }
 
 impl Grid {
-    /// A grid over `bounds`, which are thickened if they are flat.
+    /// A grid over `bounds`, which are thickened if they are flat. The resolution is kept in range.
     pub fn new(bounds: Aabb, resolution: [u32; 3]) -> Self {
         let max = bounds.max.sup(&(bounds.min + Vector3::repeat(0.02)));
-        Self { bounds: Aabb { max, ..bounds }, resolution: resolution.map(|nodes| nodes.max(2)) }
+        Self {
+            bounds: Aabb { max, ..bounds },
+            resolution: resolution.map(|nodes| nodes.clamp(2, 64)),
+        }
     }
 
     /// Coarsens the grid until a layer has at most `width` nodes and there are at most `height` layers.
@@ -129,10 +132,11 @@ impl Grid {
 /// Blends eight corners, ordered as [`Grid::corners`] gives them.
 #[inline]
 pub(crate) fn trilinear(corner: impl Fn(usize) -> Vector3<f32>, at: Vector3<f32>) -> Vector3<f32> {
-    let lanes = |index: usize| f32x4::new(corner(index).push(0.0).into());
+    let lanes = |index: usize| f32x4::from_array(corner(index).push(0.0).into());
     let mix = |from: f32x4, to: f32x4, share: f32| from + (to - from) * share;
     let edge = |low: usize| mix(lanes(low), lanes(low + 1), at.x);
-    let [x, y, z, _] = mix(mix(edge(0), edge(2), at.y), mix(edge(4), edge(6), at.y), at.z).to_array();
+    let [x, y, z, _] =
+        mix(mix(edge(0), edge(2), at.y), mix(edge(4), edge(6), at.y), at.z).to_array();
     Vector3::new(x, y, z)
 }
 

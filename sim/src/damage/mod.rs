@@ -18,7 +18,7 @@ use crush::Crush;
 pub(crate) use grid::trilinear;
 pub use grid::{Grid, Nodes};
 use precision::{OFFSETS, SHARES};
-use untangle::Span;
+use untangle::Cells;
 pub use wreck::wreck;
 
 use crate::Error;
@@ -118,17 +118,17 @@ impl Damage {
         let crush =
             Crush::new((point, direction, face), [before, depth], &self.grid, profile, self.seed);
         let (grid, cabin) = (self.grid, self.cabin);
-        let (new, mut moved) = (self.dents.edit(&grid), Span::EMPTY);
+        let (new, mut moved) = (self.dents.edit(&grid), Cells::none(&grid));
         let old = new.to_vec();
         grid.for_each_node(|node, at, rest| {
             let offset = Vector3::from(old[node]);
             if let Some(step) = crush.step(node, rest, rest + offset) {
                 let give = (stiffness / stiffness_at(rest.z, cabin, profile)).min(1.0);
                 new[node] = OFFSETS.round((offset + step * give).into());
-                moved.add(at);
+                moved.add_round(at, at);
             }
         });
-        untangle::untangle(&grid, &old, new, moved);
+        untangle::untangle(&grid, &old, new, &moved);
 
         let scuff = (2.5 * depth * profile.scratch).min(0.6);
         self.scuff(rest, 0.15 + 0.5 * depth, scuff, direction.z.abs());

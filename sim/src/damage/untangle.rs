@@ -12,36 +12,43 @@ const SOLID: f32 = 0.01;
 const RELAX_PASSES: usize = 24;
 const RETREATS: usize = 4;
 
-/// The lowest and highest coordinates of a set of nodes.
-#[derive(Clone, Copy)]
-pub(super) struct Span([[u32; 3]; 2]);
+/// A set of cells, each known by its first node.
+#[derive(Clone)]
+pub(super) struct Cells {
+    /// A row along X for each Y and Z, with a bit for each cell.
+    rows: Vec<u64>,
+    resolution: [u32; 3],
+}
 
-impl Span {
-    pub const EMPTY: Self = Self([[u32::MAX; 3], [0; 3]]);
+impl Cells {
+    pub fn none(grid: &Grid) -> Self {
+        let [_, y, z] = grid.resolution;
+        Self { rows: vec![0; (y * z) as usize], resolution: grid.resolution }
+    }
 
+    /// Adds the cells that have a corner among the nodes from `low` to `high`.
     #[inline]
-    pub fn add(&mut self, node: [u32; 3]) {
-        for (axis, at) in node.into_iter().enumerate() {
-            self.0[0][axis] = self.0[0][axis].min(at);
-            self.0[1][axis] = self.0[1][axis].max(at);
+    pub fn add_round(&mut self, low: [u32; 3], high: [u32; 3]) {
+        let bits = (u64::MAX << low[0].saturating_sub(1)) & (u64::MAX >> (63 - high[0]));
+        for y in low[1].saturating_sub(1)..high[1] + 1 {
+            for z in low[2].saturating_sub(1)..high[2] + 1 {
+                self.rows[(z + self.resolution[2] * y) as usize] |= bits;
+            }
         }
     }
 
-    fn is_empty(&self) -> bool {
-        self.0[0][0] > self.0[1][0]
-    }
-
-    /// Calls `visit` with the coordinates and the nodes of each cell that has a corner here.
-    fn for_each_cell(&self, grid: &Grid, mut visit: impl FnMut([u32; 3], [usize; 8])) {
-        let [xs, ys, zs] = [0, 1, 2].map(|axis| {
-            self.0[0][axis].saturating_sub(1)..(self.0[1][axis] + 1).min(grid.resolution[axis] - 1)
-        });
-        let strides = grid.strides();
-        for y in ys {
-            for z in zs.clone() {
-                for x in xs.clone() {
-                    let first = x as usize + y as usize * strides[1] + z as usize * strides[2];
-                    visit([x, y, z], grid.corners(first));
+    /// Calls `visit` with the coordinates and the nodes of each.
+    #[inline]
+    fn for_each(&self, grid: &Grid, mut visit: impl FnMut([u32; 3], [usize; 8])) {
+        let [width, height, length] = self.resolution;
+        for y in 0..height - 1 {
+            for z in 0..length - 1 {
+                let row = z + length * y;
+                let mut bits = self.rows[row as usize] & ((1 << (width - 1)) - 1);
+                while bits != 0 {
+                    let x = bits.trailing_zeros();
+                    bits &= bits - 1;
+                    visit([x, y, z], grid.corners((x + width * row) as usize));
                 }
             }
         }
@@ -49,9 +56,9 @@ impl Span {
 }
 
 /// Changes `after` as little as it can until every cell is sound, as those of `before` are.
-pub(super) fn untangle(grid: &Grid, before: &[[f32; 3]], after: &mut [[f32; 3]], moved: Span) {
+pub(super) fn untangle(grid: &Grid, before: &[[f32; 3]], after: &mut [[f32; 3]], moved: &Cells) {
     for _ in 0..RETREATS {
-        if relax(grid, before, after, moved) {
+        if relax(grid, before, after, moved.clone()) {
             return;
         }
         for (after, before) in after.iter_mut().zip(before) {
@@ -62,25 +69,28 @@ pub(super) fn untangle(grid: &Grid, before: &[[f32; 3]], after: &mut [[f32; 3]],
 }
 
 /// Makes overpacked cells move more nearly as a whole, which hands the crush on to their neighbours.
-fn relax(grid: &Grid, before: &[[f32; 3]], after: &mut [[f32; 3]], mut suspect: Span) -> bool {
+fn relax(grid: &Grid, before: &[[f32; 3]], after: &mut [[f32; 3]], mut suspect: Cells) -> bool {
     let cell = grid.cell();
     for _ in 0..RELAX_PASSES {
-        std::mem::replace(&mut suspect, Span::EMPTY).for_each_cell(grid, |at, nodes| {
+        let mut is_sound = true;
+        std::mem::replace(&mut suspect, Cells::none(grid)).for_each(grid, |at, nodes| {
             let volume = least_volume(&cell, after, nodes);
             if volume >= PACKED || volume >= SOLID.max(0.7 * least_volume(&cell, before, nodes)) {
                 return;
             }
-            let step = |after: &[[f32; 3]], node: usize| Vector3::from(after[node]) - Vector3::from(before[node]);
+            let step = |after: &[[f32; 3]], node: usize| {
+                Vector3::from(after[node]) - Vector3::from(before[node])
+            };
             let mean = nodes.iter().map(|&node| step(after, node)).sum::<Vector3<f32>>() / 8.0;
             for node in nodes {
                 let step = step(after, node);
                 after[node] =
                     OFFSETS.round((Vector3::from(before[node]) + mean.lerp(&step, 0.6)).into());
             }
-            suspect.add(at);
-            suspect.add([at[0] + 1, at[1] + 1, at[2] + 1]);
+            suspect.add_round(at, [at[0] + 1, at[1] + 1, at[2] + 1]);
+            is_sound = false;
         });
-        if suspect.is_empty() {
+        if is_sound {
             return true;
         }
     }
@@ -89,45 +99,48 @@ fn relax(grid: &Grid, before: &[[f32; 3]], after: &mut [[f32; 3]], mut suspect: 
 
 /// The least share of its volume that any cell has left at any corner.
 pub(super) fn tightest_cell(grid: &Grid, offsets: &[[f32; 3]]) -> f32 {
-    let mut least = f32::INFINITY;
-    Span([[0; 3], grid.resolution]).for_each_cell(grid, |_, nodes| {
+    let (mut least, mut all) = (f32::INFINITY, Cells::none(grid));
+    all.rows.fill(u64::MAX);
+    all.for_each(grid, |_, nodes| {
         least = least.min(least_volume(&grid.cell(), offsets, nodes));
     });
     least
 }
 
+/// The X, Y and Z of four points, one in each lane.
+type Four = [f32x4; 3];
+
 /// The smallest Jacobian at a cell's corners. It is negative where the cell is inside out.
 #[inline]
 fn least_volume(cell: &Vector3<f32>, offsets: &[[f32; 3]], nodes: [usize; 8]) -> f32 {
-    // Each lane is one corner of a face, and each of the three vectors one coordinate.
-    type Face = [f32x4; 3];
-    let face = |[a, b, c, d]: [usize; 4]| -> Face {
-        let [a, b, c, d] = [offsets[a], offsets[b], offsets[c], offsets[d]];
-        let part = |i: usize| f32x4::new([a[i], b[i], c[i], d[i]]);
-        [part(0), part(1), part(2)]
-    };
-    let edges = |face: Face, from: [usize; 4], to: [usize; 4]| -> Face {
-        let part = |i: usize| {
-            let at = face[i].to_array();
-            let pick = |lanes: [usize; 4]| [at[lanes[0]], at[lanes[1]], at[lanes[2]], at[lanes[3]]];
-            f32x4::new(pick(to)) - f32x4::new(pick(from))
-        };
-        [part(0), part(1), part(2)]
-    };
     let [a, b, c, d, e, f, g, h] = nodes;
-    let (near, far) = (face([a, b, c, d]), face([e, f, g, h]));
+    let (near, far) = (four(offsets, [a, b, c, d]), four(offsets, [e, f, g, h]));
     let z = [far[0] - near[0], far[1] - near[1], far[2] - near[2] + cell.z];
-    let mut least = f32x4::splat(f32::INFINITY);
-    for face in [near, far] {
-        let mut x = edges(face, [0, 0, 2, 2], [1, 1, 3, 3]);
-        let mut y = edges(face, [0, 1, 0, 1], [2, 3, 2, 3]);
-        (x[0], y[1]) = (x[0] + cell.x, y[1] + cell.y);
-        least = least.fast_min(
-            (x[1] * y[2] - x[2] * y[1]) * z[0]
-                + (x[2] * y[0] - x[0] * y[2]) * z[1]
-                + (x[0] * y[1] - x[1] * y[0]) * z[2],
-        );
-    }
-    let [a, b, c, d] = least.to_array();
+    let [a, b, c, d] = volumes(near, z, cell).fast_min(volumes(far, z, cell)).to_array();
     a.min(b).min(c.min(d)) / (cell.x * cell.y * cell.z)
+}
+
+#[inline(always)]
+fn four(offsets: &[[f32; 3]], [a, b, c, d]: [usize; 4]) -> Four {
+    let ([ax, ay, az], [bx, by, bz]) = (offsets[a], offsets[b]);
+    let ([cx, cy, cz], [dx, dy, dz]) = (offsets[c], offsets[d]);
+    [[ax, bx, cx, dx].into(), [ay, by, cy, dy].into(), [az, bz, cz, dz].into()]
+}
+
+/// The triple product of the edges that meet at each corner of a face.
+#[inline(always)]
+fn volumes(face: Four, z: Four, cell: &Vector3<f32>) -> f32x4 {
+    let ([xx, yx], [xy, yy], [xz, yz]) = (edges(face[0]), edges(face[1]), edges(face[2]));
+    let (xx, yy) = (xx + cell.x, yy + cell.y);
+    (xy * yz - xz * yy) * z[0] + (xz * yx - xx * yz) * z[1] + (xx * yy - xy * yx) * z[2]
+}
+
+/// How one coordinate changes along the X edge and the Y edge of each corner.
+#[inline(always)]
+fn edges(corners: f32x4) -> [f32x4; 2] {
+    let [a, b, c, d] = corners.to_array();
+    [
+        f32x4::from([b, b, d, d]) - f32x4::from([a, a, c, c]),
+        f32x4::from([c, d, c, d]) - f32x4::from([a, b, a, b]),
+    ]
 }

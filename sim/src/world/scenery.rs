@@ -3,9 +3,7 @@
 use crumple_content::Solid;
 use crumple_content::rig::Rig;
 use nalgebra::{Isometry3, Point3, Vector3};
-use rapier3d::prelude::{
-    ColliderBuilder, ColliderHandle, Group, TriMeshFlags,
-};
+use rapier3d::prelude::{ColliderBuilder, ColliderHandle, Group, TriMeshFlags};
 
 use crate::physics::{self, Physics, Ray, SCENERY, to_glam};
 use crate::wheels::hub;

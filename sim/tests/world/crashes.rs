@@ -137,8 +137,8 @@ fn no_pile_up_shoots_anything_out_of_the_world() {
                 assert!(body.velocity().norm() < 46.0);
                 for placement in body.placements() {
                     let pieces = &body.design().rig().groups[placement.group].assembly;
-                    let at = placement.world_from_local
-                        * pieces.bounds(&body.design().rig().model).center();
+                    let middle = pieces.bounds(&body.design().rig().model).center();
+                    let at = placement.world_from_local * placement.damage.deform(middle);
                     assert!(
                         at.coords.xz().norm() < 150.0 && (-0.7..15.0).contains(&at.y),
                         "seed {seed}: {at}"

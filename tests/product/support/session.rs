@@ -76,6 +76,14 @@ impl<'a> Session<'a> {
         reply
     }
 
+    /// Runs commands that must all succeed.
+    #[track_caller]
+    pub fn run(&mut self, lines: &[&str]) {
+        for line in lines {
+            self.ok(line);
+        }
+    }
+
     /// Runs a command that must fail, and returns its message.
     #[track_caller]
     pub fn error(&mut self, line: &str) -> String {
