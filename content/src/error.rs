@@ -26,6 +26,12 @@ impl Error {
             related: Vec::new(),
         }
     }
+
+    /// The same fault, as an error of the file that names this one.
+    pub(crate) fn within(self, outer: &Path) -> Self {
+        let error = Self::new(outer, &self);
+        Self { related: [vec![self.path], self.related].concat(), ..error }
+    }
 }
 
 impl fmt::Display for Error {

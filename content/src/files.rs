@@ -1,7 +1,7 @@
 //! Reads files as bytes, text or TOML.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
@@ -31,6 +31,12 @@ pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Err
 /// What the names inside a file are relative to.
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
+}
+
+/// The file that a name inside another file stands for.
+pub(crate) fn resolve(folder: &Path, name: &str) -> PathBuf {
+    // A file written on Windows should open anywhere.
+    folder.join(name.replace('\\', "/"))
 }
 
 /// Finds the line that a byte of some text is on.

@@ -1,10 +1,19 @@
 //! Decodes PNG, JPEG, WebP and Radiance images, within a limit of size.
 
 use std::io::Cursor;
+use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageReader};
 
+use crate::Error;
+use crate::files::read_bytes;
+
 const MAX_SIDE: u32 = 16384;
+
+pub(crate) fn open(path: &Path) -> Result<DynamicImage, Error> {
+    let bytes = read_bytes(path)?;
+    ImageFile::open(&bytes).and_then(ImageFile::decode).map_err(|fault| Error::new(path, fault))
+}
 
 /// An image whose header has been read and accepted.
 pub(crate) struct ImageFile<'a> {

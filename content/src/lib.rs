@@ -21,6 +21,7 @@ mod progress;
 pub mod rig;
 mod scene;
 mod transform;
+mod water;
 
 pub use animation::{Animation, Interpolation, Property, Track};
 pub use assembly::{Assembly, Piece};
@@ -30,10 +31,10 @@ pub use error::Error;
 pub use files::{parse_toml, read_text};
 pub use geometry::{Geometry, Lod, MAX_LODS, MeshData, VertexAttributes};
 pub use gltf::load_model;
-pub use material::{
-    AlphaMode, Filter, Image, Material, Sampler, TextureRef, TextureSlot, Water, Wrap,
-};
+pub use material::{AlphaMode, Filter, Image, Material, Sampler, TextureRef, TextureSlot, Wrap};
 pub use model::{Model, Node, Primitive};
+pub use parameters::{Channels, Choice, Parameter, Texture, Value};
 pub use playback::{Group, Playback, Pose};
 pub use progress::import_progress;
 pub use scene::{Covering, PlacedModel, Scene, SceneCvar, SceneHit, Solid, VehicleSpawn};
+pub use water::{Decal, Plane, Ripple, Spacer, Water, WaterBody};

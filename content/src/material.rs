@@ -1,5 +1,7 @@
 //! Materials and the images that they sample.
 
+use crate::Water;
+
 /// Decoded pixels. The slot that samples them decides whether they are sRGB.
 #[derive(Clone, Debug)]
 pub struct Image {
@@ -118,33 +120,6 @@ pub enum AlphaMode {
     Blend,
 }
 
-/// A rippling water surface.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Water {
-    /// The linear colour of water too deep to see through.
-    pub deep_color: [f32; 3],
-    /// The share of red, green and blue light that is left after one metre.
-    pub transmittance: [f32; 3],
-    /// The length of the longest ripples, in metres.
-    pub wavelength: f32,
-    /// How steep the ripples are: 0 is a mirror, 1 is choppy.
-    pub ripple: f32,
-    /// The wind over the surface along X and Z, in m/s.
-    pub wind: [f32; 2],
-}
-
-impl Default for Water {
-    fn default() -> Self {
-        Self {
-            deep_color: [0.01, 0.06, 0.07],
-            transmittance: [0.45, 0.78, 0.8],
-            wavelength: 1.6,
-            ripple: 0.3,
-            wind: [0.8, 0.5],
-        }
-    }
-}
-
 /// A glTF metallic-roughness material. Colours are linear; defaults are glTF's.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
@@ -187,13 +162,10 @@ pub struct Material {
     /// One for each of [`TextureSlot::ALL`].
     pub textures: [Option<TextureRef>; TextureSlot::ALL.len()],
     /// Draws the surface as water, in place of all the above.
-    pub water: Option<Water>,
+    pub water: Option<Box<Water>>,
 }
 
 impl Material {
-    /// What scene files and consoles call [`surface_function`](Self::surface_function).
-    pub const SURFACE: &str = "Surface";
-
     /// The texture in a slot.
     pub fn texture(&self, slot: TextureSlot) -> Option<&TextureRef> {
         self.textures[slot as usize].as_ref()

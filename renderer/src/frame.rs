@@ -1,6 +1,6 @@
 //! The plain description of one frame: all that the renderer knows of the world.
 
-use crumple_content::{Aabb, Camera, Sky, Sun};
+use crumple_content::{Aabb, Camera, Decal, Ripple, Sky, Spacer, Sun};
 use nalgebra::{Matrix4, Point3, Vector3};
 
 use crate::{DirtOrder, Pane, Particles, WheelDirt};
@@ -34,10 +34,34 @@ pub struct Frame<'a> {
     pub dirt_order: DirtOrder,
     /// Dust, sparks, shards and the like.
     pub particles: Particles<'a>,
+    /// What lies on water, or disturbs it.
+    pub water: WaterDetails<'a>,
+    /// The moment that motion blur measures from. With none, nothing is blurred.
+    pub earlier: Option<Earlier<'a>>,
     /// Lines drawn over the world, for debug views.
     pub lines: &'a [Line],
     /// A user interface drawn over the finished picture.
     pub overlay: Option<&'a Overlay>,
+}
+
+/// What all the water of a frame shares.
+#[derive(Clone, Copy, Default)]
+pub struct WaterDetails<'a> {
+    /// Spaces that are cut out of it.
+    pub spacers: &'a [Spacer],
+    /// Pictures on it, from the lowest to the highest.
+    pub decals: &'a [Decal],
+    /// Rings on it, oldest first.
+    pub ripples: &'a [Ripple],
+}
+
+/// Where things were a sixtieth of a second before a frame.
+#[derive(Clone, Copy)]
+pub struct Earlier<'a> {
+    /// The point of view.
+    pub camera: Camera,
+    /// One for each of [`Frame::instances`]. Those that have none stood still.
+    pub world_from_locals: &'a [Matrix4<f32>],
 }
 
 /// An assembly at a place in the world.

@@ -22,8 +22,8 @@ pub use backend::{DeviceInfo, DeviceKind, Window, validation_errors};
 pub use coatings::{DirtOrder, Pane, PaneBreak, WheelDirt};
 pub use error::Error;
 pub use frame::{
-    AssemblyId, Attachment, Body, Frame, Instance, Line, ModelId, NodeData, Overlay, OverlayMesh,
-    OverlayVertex, Tyre,
+    AssemblyId, Attachment, Body, Earlier, Frame, Instance, Line, ModelId, NodeData, Overlay,
+    OverlayMesh, OverlayVertex, Tyre, WaterDetails,
 };
 pub use particles::{Burst, Obstacles, ParticleStats, Particles};
 pub use renderer::{Options, Renderer};

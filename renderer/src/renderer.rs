@@ -227,7 +227,7 @@ impl Renderer {
     fn declare(&mut self, frame: &Frame, size: [u32; 2]) -> Result<Picture> {
         self.device.check_image_size("the picture", size)?;
         self.pipelines.land_reloads(false);
-        let view = View { camera: frame.camera, size: self.render_size(size) };
+        let view = View::new(frame.camera, self.render_size(size));
         let versions = self.pipelines.versions();
         self.passes.declare(&mut self.graph, frame, &self.settings, view, size, versions)
     }

@@ -97,6 +97,22 @@ settings! {
         "r.Water.ReflectionSteps" => water_reflection_steps: u32 = 24, range(0.0, 128.0), saved();
         /// How many particles can be alive. Beyond that, the oldest are dropped.
         "fx.MaxParticles" => max_particles: u32 = 262_144, range(1.0, 4_194_304.0), saved();
+        /// Whether water that asks for a planar reflection gets one.
+        "r.Water.PlanarReflections" => planar_reflections: bool = true, saved();
+        /// Texels across the map of the ripples and wakes that things push. 0 shows none.
+        "r.Water.RippleMapSize" => water_ripple_map_size: u32 = 1024, one_of(&[0, 256, 512, 1024, 2048]), saved();
+        /// Steps in which sunbeams under water are gathered. 0 turns them off.
+        "r.Water.ShaftSteps" => water_shaft_steps: u32 = 24, range(0.0, 128.0), saved();
+        /// Depth of field: the radius of the blur of far things, as a share of the picture's
+        /// height. 0 turns it off.
+        "r.DOF.Blur" => focus_blur: f32 = 0.0, range(0.0, 3.0), unit("%"), saved();
+        /// The distance that is sharp. 0 focuses on the middle of the picture.
+        "r.DOF.FocusDistance" => focus_distance: f32 = 0.0, range(0.0, 10000.0), unit("m"), saved();
+        /// Motion blur: the share of a sixtieth of a second for which the shutter is open.
+        /// 0 turns it off.
+        "r.MotionBlur.Shutter" => shutter: f32 = 0.0, range(0.0, 4.0), saved();
+        /// Taps of motion blur. Depth of field takes four times as many.
+        "r.Blur.Taps" => blur_taps: u32 = 16, range(2.0, 64.0), saved();
         /// When finished frames reach the window.
         "r.VSync" => vsync: Vsync = Vsync::On, saved();
         /// Asks for a window format that encodes sRGB itself. The picture is the same either

@@ -8,9 +8,24 @@ use nalgebra::{Matrix4, Point3, Vector2, Vector3, Vector4};
 pub struct View {
     pub camera: Camera,
     pub size: [u32; 2],
+    /// Width over height. A reflection keeps the camera's, whatever its own size.
+    pub aspect: f32,
+    /// The equation of a plane that takes the place of the near one. The eye is behind it.
+    pub clip_plane: Option<Vector4<f32>>,
 }
 
 impl View {
+    pub fn new(camera: Camera, size: [u32; 2]) -> Self {
+        Self { camera, size, aspect: size[0] as f32 / size[1] as f32, clip_plane: None }
+    }
+
+    /// The depth of the nearest thing drawn.
+    pub fn near(&self) -> f32 {
+        let (Projection::Perspective { near, .. } | Projection::Orthographic { near, .. }) =
+            self.camera.projection;
+        near
+    }
+
     pub fn eye(&self) -> Point3<f32> {
         self.camera.world_from_view.translation.vector.into()
     }
@@ -29,7 +44,7 @@ impl View {
             Projection::Perspective { y_fov, .. } => (y_fov / 2.0).tan() * depth,
             Projection::Orthographic { half_height, .. } => half_height,
         };
-        Vector2::new(self.size[0] as f32 / self.size[1] as f32, 1.0) * half_height
+        Vector2::new(self.aspect, 1.0) * half_height
     }
 
     /// The height of a pixel at a depth, in metres.
@@ -61,7 +76,16 @@ impl View {
                 clip_from_view[(3, 3)] = 1.0;
             }
         }
-        clip_from_view * self.camera.world_from_view.inverse().to_homogeneous()
+        let mut clip = clip_from_view * self.camera.world_from_view.inverse().to_homogeneous();
+        if let Some(plane) = self.clip_plane {
+            // Depth falls from 1 at the plane, slowly enough that nothing in view reaches 0.
+            let rate = match self.camera.projection {
+                Projection::Perspective { .. } => half.push(1.0).norm().recip(),
+                Projection::Orthographic { far, .. } => (far + half.norm()).recip(),
+            };
+            clip.set_row(2, &(clip.row(3) - plane.transpose() * rate));
+        }
+        clip
     }
 
     /// See [`crate::shared::Frame::depth_terms`].
@@ -89,7 +113,7 @@ pub mod tests {
     pub fn view_from(eye: Point3<f32>, projection: Projection) -> View {
         let target = eye + Vector3::new(3.0, -1.0, 2.0);
         let world_from_view = Isometry3::look_at_rh(&eye, &target, &Vector3::y()).inverse();
-        View { camera: Camera { world_from_view, projection }, size: [320, 180] }
+        View::new(Camera { world_from_view, projection }, [320, 180])
     }
 
     pub const LENSES: [Projection; 2] = [

@@ -91,6 +91,7 @@ impl Host for App {
         cvars.set_effective(limits.iter().map(|limit| (limit.cvar, limit.effective.as_str())));
         self.stage.world.configure(SimSettings::read(cvars));
         self.stage.culling_settings = cvars.read();
+        self.stage.shows_motion = self.renderer.settings().shutter > 0.0;
         self.settings = cvars.read();
         config::apply_tunables(self);
         self.configure_vehicles();

@@ -2,9 +2,11 @@
 
 use crumple_content::{Camera, Sky, Sun};
 use crumple_renderer::{
-    Body, DirtOrder, Frame, Instance, Line, NodeData, Overlay, Pane, Particles,
+    Body, DirtOrder, Earlier, Frame, Instance, Line, NodeData, Overlay, Pane, Particles,
+    WaterDetails,
 };
 use crumple_sim::{Damage, Layers, Nodes};
+use nalgebra::Matrix4;
 
 /// Owns the lists that a [`Frame`] borrows.
 pub struct Description<'a> {
@@ -14,6 +16,9 @@ pub struct Description<'a> {
     pub(super) sky: &'a Sky,
     pub(super) instances: Vec<Instance>,
     pub(super) bodies: Vec<Body<'a>>,
+    pub(super) water: WaterDetails<'a>,
+    /// The camera and each instance, a step ago.
+    pub(super) earlier: Option<(Camera, Vec<Matrix4<f32>>)>,
     pub(super) lines: &'a [Line],
     pub(super) panes: Vec<Pane>,
     pub(super) dirt_order: DirtOrder,
@@ -25,30 +30,21 @@ pub struct Description<'a> {
 impl<'a> Description<'a> {
     /// The frame, with an optional user interface over it.
     pub fn frame(&'a self, overlay: Option<&'a Overlay>) -> Frame<'a> {
-        let Self {
-            time,
-            camera,
-            sun,
-            sky,
-            ref instances,
-            ref bodies,
-            lines,
-            ref panes,
-            dirt_order,
-            particles,
-            ..
-        } = *self;
+        let earlier = self.earlier.as_ref();
         Frame {
-            time,
-            camera,
-            sun,
-            sky,
-            instances,
-            bodies,
-            lines,
-            panes,
-            dirt_order,
-            particles,
+            time: self.time,
+            camera: self.camera,
+            sun: self.sun,
+            sky: self.sky,
+            instances: &self.instances,
+            bodies: &self.bodies,
+            panes: &self.panes,
+            dirt_order: self.dirt_order,
+            particles: self.particles,
+            water: self.water,
+            earlier: earlier
+                .map(|(camera, poses)| Earlier { camera: *camera, world_from_locals: poses }),
+            lines: self.lines,
             overlay,
         }
     }

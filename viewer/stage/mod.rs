@@ -1,5 +1,6 @@
 //! A scene and the bodies in it, kept on the GPU and described anew for each frame.
 
+mod camera_trail;
 mod cast;
 mod coatings;
 mod description;
@@ -15,13 +16,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crumple_content::{Camera, Material, Scene};
-use crumple_renderer::{Error, Line, Renderer};
+use crumple_renderer::{Error, Line, Renderer, WaterDetails};
 use crumple_sim::{Culling, CullingSettings, Design, LayerOrder, STEP, World};
 
 pub use self::description::Description;
 pub use self::effects::{EffectPlayer, LoadNews};
 pub use self::loaded::LoadedScene;
-use self::{cast::Role, garage::Garage, scenery::Scenery};
+use self::{camera_trail::CameraTrail, cast::Role, garage::Garage, scenery::Scenery};
 use crate::FreeCamera;
 
 /// How many stages have been made.
@@ -41,6 +42,9 @@ pub struct Stage {
     pub blend: f32,
     /// The particles of the world's effect requests.
     pub effects: EffectPlayer,
+    /// Whether frames say where things were a step ago, which motion blur needs.
+    pub shows_motion: bool,
+    camera_trail: CameraTrail,
     scene: Scene,
     scenery: Scenery,
     roles: Vec<Role>,
@@ -59,6 +63,8 @@ impl Stage {
             lines: Vec::new(),
             blend: 1.0,
             effects: EffectPlayer::default(),
+            shows_motion: false,
+            camera_trail: CameraTrail::default(),
             scene: loaded.scene.clone(),
             scenery: Scenery(Vec::new()),
             roles: Vec::new(),
@@ -208,30 +214,48 @@ impl Stage {
     /// Everything as it is now, for a picture that is `aspect` times as wide as it is high.
     pub fn describe(&mut self, aspect: f32) -> Description<'_> {
         self.start_effects(false);
+        let camera = self.view();
+        self.culling.update(&self.world, &camera, aspect, &self.culling_settings);
         self.world.freeze_dirt(self.culling.drawn_clean());
-        let dirt = &self.world.settings().dirt;
-        let mut description = Description {
-            panes: Vec::new(),
-            dirt_order: coatings::dirt_order(dirt),
-            ranks_dirt: dirt.order == LayerOrder::MostRecentOnTop,
-            particles: self
-                .effects
-                .particles(self.world.time() - f64::from((1.0 - self.blend) * STEP)),
-            time: self.world.time(),
-            camera: self.scene.camera,
-            sun: self.scene.sun,
-            sky: &self.scene.sky,
-            instances: Vec::new(),
-            bodies: Vec::new(),
-            lines: &self.lines,
-        };
-        self.scenery.describe(&mut description);
-        description.camera = self.camera.map_or(description.camera, |free| free.camera());
-        self.culling.update(&self.world, &description.camera, aspect, &self.culling_settings);
-        self.garage.describe(&self.world, self.blend, &self.culling, &mut description);
+        let shown_at = self.shown_at();
+        let earlier_camera = self.shows_motion.then(|| self.camera_trail.follow(camera, shown_at));
+        let mut description = self.describe_steps_ago(0.0);
+        description.camera = camera;
+        description.earlier = earlier_camera.map(|camera| {
+            let instances = self.describe_steps_ago(1.0).instances;
+            (camera, instances.iter().map(|instance| instance.world_from_local).collect())
+        });
         description.panes.sort_by_key(|pane| pane.body);
         // Each world counts its bodies from 1, and the renderer must not take one for another's.
         description.bodies.iter_mut().for_each(|body| body.id ^= self.number << 48);
+        description
+    }
+
+    /// The simulated time at which bodies are drawn.
+    fn shown_at(&self) -> f64 {
+        self.world.time() - f64::from(STEP * (1.0 - self.blend))
+    }
+
+    fn describe_steps_ago(&self, steps: f32) -> Description<'_> {
+        let Scene { camera, sun, ref sky, ref spacers, ref decals, .. } = self.scene;
+        let dirt = &self.world.settings().dirt;
+        let mut description = Description {
+            time: self.world.time() - f64::from(STEP * steps),
+            camera,
+            sun,
+            sky,
+            instances: Vec::new(),
+            bodies: Vec::new(),
+            water: WaterDetails { spacers, decals, ripples: &[] },
+            earlier: None,
+            panes: Vec::new(),
+            dirt_order: coatings::dirt_order(dirt),
+            ranks_dirt: dirt.order == LayerOrder::MostRecentOnTop,
+            particles: self.effects.particles(self.shown_at()),
+            lines: &self.lines,
+        };
+        self.scenery.describe(&mut description);
+        self.garage.describe(&self.world, self.blend - steps, &self.culling, &mut description);
         description
     }
 }

@@ -33,12 +33,15 @@ impl Pool {
             min: Point3::new(x - width / 2.0, -depth - FREEBOARD, z - length / 2.0),
             max: Point3::new(x + width / 2.0, 0.0, z + length / 2.0),
         };
-        let water = Some(Water::default());
+        // A basin's walls are steep and clean, and it is too small for waves.
+        let water =
+            Water { depth, waves_radius: 0.0, shoreline_intensity: 0.3, ..Water::default() };
+        let water = Some(Box::new(water));
         Self { basin, material: Material { water, ..finishes::plain("water", [1.0; 3], 0.0) } }
     }
 
     /// The space that the water fills.
-    pub(crate) fn water(&self) -> Aabb {
+    fn water(&self) -> Aabb {
         Aabb { max: self.basin.max - Vec3::y() * FREEBOARD, ..self.basin }
     }
 

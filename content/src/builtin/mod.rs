@@ -1,25 +1,27 @@
 //! Content that is made by code or embedded, so that the program needs no files.
 
 mod car;
+mod cove;
 mod finishes;
 mod ground;
 mod modelling;
 mod patch;
 mod proving_ground;
 mod surfaces;
+mod trees;
 
 use std::collections::BTreeMap;
 
 pub use car::car;
+pub(crate) use cove::lilies;
 pub(crate) use ground::{Pool, ground};
 pub(crate) use patch::patch;
-pub(crate) use proving_ground::proving_ground;
 pub(crate) use surfaces::Surface;
 
 use crate::{Model, Solid};
 
 /// The names that [`Scene::open`](crate::Scene::open) knows.
-pub const SCENES: &[&str] = &["showcase", "empty", "pileup"];
+pub const SCENES: &[&str] = &["showcase", "empty", "water", "pileup"];
 
 /// A commented scene file to start a project from.
 pub const STARTER_SCENE: &str = include_str!("../../scenes/starter.toml");
@@ -34,6 +36,7 @@ pub const SCALABILITY: &str = include_str!("../../profiles/Scalability.ini");
 pub(crate) const SCENE_FILES: [&str; SCENES.len()] = [
     include_str!("../../scenes/showcase.toml"),
     include_str!("../../scenes/empty.toml"),
+    include_str!("../../scenes/water.toml"),
     include_str!("../../scenes/pileup.toml"),
 ];
 
@@ -44,4 +47,13 @@ pub(crate) struct Scenery {
     pub(crate) solids: Vec<Solid>,
     /// What the solids that are ground are covered with, by their index.
     pub(crate) surfaces: BTreeMap<usize, Surface>,
+}
+
+/// The scenery that a scene can place by this name.
+pub(crate) fn scenery(name: &str) -> Option<Scenery> {
+    match name {
+        "proving_ground" => Some(proving_ground::proving_ground()),
+        "cove" => Some(cove::cove()),
+        _ => None,
+    }
 }

@@ -30,8 +30,7 @@ pub(crate) fn patch(surface: Surface, size: [f32; 2], seed: u32) -> Scenery {
         let shade = 0.72 + 0.28 * ramp(0.0, 1.0, ring as f32);
         Vertex::new(position + Vec3::y() * LIFT, Vec3::y()).tinted([shade; 3])
     });
-    let points = shape.vertices.iter().map(|vertex| vertex.position.into()).collect();
-    let solid = Solid::Mesh { points, triangles: shape.triangles.clone() };
+    let solid = Solid::from(&shape);
 
     let mut kit = Kit::new("patch");
     let material = surface.add_to(&mut kit);

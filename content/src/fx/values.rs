@@ -3,8 +3,6 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use crate::scene::Numbers;
-
 fn checked<E: Error>(value: f32, low: i32, high: i32) -> Result<f32, E> {
     crate::rig::within(value, low as f32..=high as f32)
 }
@@ -84,4 +82,21 @@ pub(crate) fn choose<T: Copy>(word: &str, options: &[(&str, T)]) -> Result<T, St
         let names: Vec<_> = options.iter().map(|(name, _)| name.to_lowercase()).collect();
         format!("`{word:.80}` is not one of {}", names.join(", "))
     })
+}
+
+/// One number or several.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a number or a list of numbers")]
+enum Numbers {
+    One(f32),
+    Many(Vec<f32>),
+}
+
+impl Numbers {
+    fn as_slice(&self) -> &[f32] {
+        match self {
+            Self::One(number) => std::slice::from_ref(number),
+            Self::Many(numbers) => numbers,
+        }
+    }
 }

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
+use super::materials::Changes;
 use crate::builtin::Surface;
 
 /// A number from `MIN` to `MAX` thousandths.
@@ -57,36 +58,16 @@ type Place<const N: usize> = List<N, -100_000_000, 100_000_000>;
 type Size = List<2, 100, 8_000_000>;
 type Color = List<3, 0, 1_000_000>;
 
-/// One number or several.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a number or a list of numbers")]
-pub(crate) enum Numbers {
-    One(f32),
-    Many(Vec<f32>),
-}
-
-impl Numbers {
-    pub(crate) fn as_slice(&self) -> &[f32] {
-        match self {
-            Self::One(number) => std::slice::from_ref(number),
-            Self::Many(numbers) => numbers,
-        }
-    }
-}
-
-/// New values for a material, by parameter name.
-pub(super) type Parameters = BTreeMap<Spanned<String>, Parameter>;
-
-/// A material's numbers, or the file of its surface function.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a number or a list of numbers")]
-pub(super) enum Parameter {
-    Numbers(Numbers),
-    File(String),
-}
-
 /// By material name.
-pub(super) type Overrides = BTreeMap<Spanned<String>, Parameters>;
+pub(super) type Overrides = BTreeMap<Spanned<String>, Changes>;
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum SpacerShape {
+    #[default]
+    Box,
+    Ellipsoid,
+}
 
 /// Declares tables that refuse unknown keys.
 macro_rules! tables {
@@ -111,6 +92,10 @@ tables! {
         pool: Vec<Spanned<PoolTable>>,
         #[serde(default)]
         patch: Vec<PatchTable>,
+#[serde(default)]
+        spacer: Vec<Spanned<SpacerTable>>,
+        #[serde(default)]
+        decal: Vec<Spanned<DecalTable>>,
         // Read by `cvars`, which keeps the lines.
         #[serde(rename = "cvars")]
         _cvars: Option<BTreeMap<String, IgnoredAny>>,
@@ -140,7 +125,7 @@ tables! {
         surface: Surface,
         size: Option<Size>,
         #[serde(default)]
-        material: Parameters,
+        material: Changes,
     }
     struct ModelTable {
         file: Spanned<String>,
@@ -185,11 +170,27 @@ tables! {
         center: Place<2>,
         size: Size,
     }
+    struct SpacerTable {
+        position: Place<3>,
+        size: List<3, 1, 8_000_000>,
+        #[serde(default)]
+        yaw: Degrees,
+        #[serde(default)]
+        shape: SpacerShape,
+    }
+    struct DecalTable {
+        file: Spanned<String>,
+        position: Place<3>,
+        size: Size,
+        #[serde(default)]
+        yaw: Degrees,
+        mask: Option<u32>,
+    }
     struct PoolTable {
         center: Place<2>,
         size: Size,
         depth: Option<Within<50, 100_000>>,
         #[serde(default)]
-        water: Parameters,
+        water: Changes,
     }
 }

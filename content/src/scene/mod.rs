@@ -3,16 +3,19 @@
 mod cvars;
 mod file;
 mod lighting;
+mod materials;
 mod reader;
 mod solid;
+mod water;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use nalgebra::{Matrix4, Point3, Vector3};
 
-use crate::{Aabb, Camera, Error, Model, Playback, Sky, Sun, builtin, load_model, read_text};
-pub(crate) use file::Numbers;
+use crate::{
+    Aabb, Camera, Decal, Error, Model, Playback, Sky, Spacer, Sun, builtin, load_model, read_text,
+};
 pub use solid::{Covering, Solid};
 
 /// Everything that a scene file, a lone model or a built-in scene describes.
@@ -39,8 +42,10 @@ pub struct Scene {
     pub solids: Vec<Solid>,
     /// What those are made of.
     pub coverings: Vec<Covering>,
-    /// The spaces that are full of water.
-    pub pools: Vec<Aabb>,
+    /// The spaces that water keeps out of.
+    pub spacers: Vec<Spacer>,
+    /// The pictures that lie on water.
+    pub decals: Vec<Decal>,
     /// Settings that hold while the scene is open.
     pub cvars: Vec<SceneCvar>,
     /// The file that was opened, unless the scene is built in.
@@ -141,7 +146,8 @@ impl Scene {
             vehicles: Vec::new(),
             solids: Vec::new(),
             coverings: Vec::new(),
-            pools: Vec::new(),
+            spacers: Vec::new(),
+            decals: Vec::new(),
             cvars: Vec::new(),
             path: None,
             files: Vec::new(),

@@ -9,20 +9,21 @@ use nalgebra::{Matrix4, Point3, UnitQuaternion, Vector3};
 use toml::Spanned;
 
 use super::file::{
-    CameraTable, GroundTable, HitTable, ModelTable, Overrides, Parameters, PoolTable, SceneFile,
-    VehicleTable,
+    CameraTable, GroundTable, HitTable, ModelTable, Overrides, PoolTable, SceneFile, VehicleTable,
 };
-use super::{PlacedModel, Scene, SceneHit, Solid, VehicleSpawn, cvars, lighting};
+use super::materials::{Changes, Source};
+use super::{PlacedModel, Scene, SceneHit, Solid, VehicleSpawn, cvars, lighting, water};
 use crate::builtin::{self, Pool};
-use crate::files::{LineIndex, folder_of};
+use crate::files::{LineIndex, folder_of, resolve};
 use crate::transform::Transform;
-use crate::{Aabb, Camera, Error, Material, Model, Projection, load_model, parse_toml};
+use crate::{Aabb, Camera, Error, Image, Material, Model, Projection, load_model, parse_toml};
 
 const BUILT_IN_CAR: &str = "car";
-const BUILT_IN_SCENERY: &str = "proving_ground";
 const DEFAULT_POOL_DEPTH: f32 = 1.2;
 /// Each pool cuts the ground along four lines, so the cost grows with their square.
 const MAX_POOLS: usize = 32;
+/// Of spacers, and of decals. Each pixel of water tests them all.
+const MAX_VOLUMES: usize = 64;
 
 pub(super) struct Reader<'a> {
     path: &'a Path,
@@ -30,6 +31,7 @@ pub(super) struct Reader<'a> {
     lines: LineIndex,
     /// Models by the file that they came from.
     loaded: HashMap<String, Arc<Model>>,
+    pub(super) decal_images: HashMap<PathBuf, Arc<Image>>,
     pub(super) files: Vec<PathBuf>,
 }
 
@@ -38,8 +40,14 @@ pub(super) fn read(path: &Path, text: &str, cache_folder: Option<&Path>) -> Resu
     let file: SceneFile = parse_toml(path, text)?;
     let lines = LineIndex::new(text);
     let mut scene = Scene { cvars: cvars::read(text, &lines), ..Scene::blank(path) };
-    let mut reader =
-        Reader { path, cache_folder, lines, loaded: HashMap::new(), files: Vec::new() };
+    let mut reader = Reader {
+        path,
+        cache_folder,
+        lines,
+        loaded: HashMap::new(),
+        decal_images: HashMap::new(),
+        files: Vec::new(),
+    };
     if let Some(table) = &file.sky {
         (scene.sky, scene.sun) = lighting::sky(&mut reader, table)?;
     }
@@ -62,6 +70,10 @@ pub(super) fn read(path: &Path, text: &str, cache_folder: Option<&Path>) -> Resu
         (None, None) => {}
     }
     (0..).zip(&file.patch).for_each(|(seed, table)| add_patch(&mut scene, table, seed));
+    let spacers = reader.at_most(MAX_VOLUMES, "spacers", &file.spacer)?;
+    scene.spacers = spacers.map(water::spacer).collect();
+    let decals = reader.at_most(MAX_VOLUMES, "decals", &file.decal)?;
+    scene.decals = decals.map(|it| reader.decal(it)).collect::<Result<_, _>>()?;
     scene.files = reader.files;
     Ok(scene)
 }
@@ -96,13 +108,23 @@ impl Reader<'_> {
 
     /// The error of another file, on the line that names it.
     pub(super) fn error_in(&self, name: &Spanned<String>, cause: Error) -> Error {
-        let error = self.error(name, &cause);
-        Error { related: [vec![cause.path], cause.related].concat(), ..error }
+        Error { line: self.error(name, "").line, ..cause.within(self.path) }
     }
 
     pub(super) fn resolve(&self, file: &str) -> PathBuf {
-        // A scene written on Windows should open anywhere.
-        folder_of(self.path).join(file.replace('\\', "/"))
+        resolve(folder_of(self.path), file)
+    }
+
+    fn at_most<'t, T>(
+        &self,
+        limit: usize,
+        things: &str,
+        tables: &'t [Spanned<T>],
+    ) -> Result<impl Iterator<Item = &'t T> + use<'t, T>, Error> {
+        match tables.get(limit) {
+            Some(extra) => Err(self.error(extra, format!("a scene can have {limit} {things}"))),
+            None => Ok(tables.iter().map(Spanned::get_ref)),
+        }
     }
 
     fn add_model(&mut self, scene: &mut Scene, table: &ModelTable) -> Result<(), Error> {
@@ -115,10 +137,9 @@ impl Reader<'_> {
         }
         .to_matrix();
         let model = self.model(&table.file, &table.materials)?;
-        match (table.solid, table.file.get_ref().as_str()) {
+        match (table.solid, builtin::scenery(table.file.get_ref())) {
             (Some(false), _) => {}
-            (_, BUILT_IN_SCENERY) => {
-                let builtin::Scenery { solids, surfaces, .. } = builtin::proving_ground();
+            (_, Some(builtin::Scenery { solids, surfaces, .. })) => {
                 for (index, solid) in solids.iter().enumerate() {
                     let surface = surfaces.get(&index).copied().unwrap_or_default();
                     scene.add_solids([solid.transformed(&world_from_model)], surface.name());
@@ -155,18 +176,16 @@ impl Reader<'_> {
     }
 
     fn add_ground(
-        &self,
+        &mut self,
         scene: &mut Scene,
         table: &GroundTable,
         pool_tables: &[Spanned<PoolTable>],
     ) -> Result<(), Error> {
-        let mut pools: Vec<Pool> = Vec::new();
+        let mut pools: Vec<Pool> =
+            Vec::with_capacity(self.at_most(MAX_POOLS, "pools", pool_tables)?.count());
         for spanned in pool_tables {
             let PoolTable { center, size, depth, water } = spanned.get_ref();
             let mut pool = Pool::new(center.0, size.0, depth.map_or(DEFAULT_POOL_DEPTH, |it| it.0));
-            if pools.len() == MAX_POOLS {
-                return Err(self.error(spanned, format!("a scene can have {MAX_POOLS} pools")));
-            }
             if pools.iter().any(|other| overlap(&other.basin, &pool.basin)) {
                 return Err(self.error(spanned, "this pool overlaps an earlier one"));
             }
@@ -178,7 +197,6 @@ impl Reader<'_> {
         let model = Arc::new(ground.model);
         scene.models.push(PlacedModel { model, world_from_model: Matrix4::identity() });
         scene.add_solids(ground.solids, table.surface.name());
-        scene.pools = pools.iter().map(Pool::water).collect();
         Ok(())
     }
 
@@ -188,10 +206,10 @@ impl Reader<'_> {
         overrides: &Overrides,
     ) -> Result<Arc<Model>, Error> {
         if !self.loaded.contains_key(file.get_ref()) {
-            let model = match file.get_ref().as_str() {
-                BUILT_IN_CAR => builtin::car(),
-                BUILT_IN_SCENERY => builtin::proving_ground().model,
-                name => load_model(&self.resolve(name), self.cache_folder)
+            let model = match (file.get_ref().as_str(), builtin::scenery(file.get_ref())) {
+                (BUILT_IN_CAR, _) => builtin::car(),
+                (_, Some(scenery)) => scenery.model,
+                (name, None) => load_model(&self.resolve(name), self.cache_folder)
                     .map_err(|error| self.error_in(file, error))?,
             };
             self.files.extend(model.files.iter().cloned());
@@ -218,31 +236,10 @@ impl Reader<'_> {
         Ok(model)
     }
 
-    fn set_parameters(
-        &self,
-        material: &mut Material,
-        parameters: &Parameters,
-    ) -> Result<(), Error> {
-        parameters.iter().try_for_each(|(name, value)| {
-            let outcome = match value {
-                super::file::Parameter::Numbers(numbers) => {
-                    material.set_parameter(name.get_ref(), numbers.as_slice())
-                }
-                super::file::Parameter::File(file)
-                    if name.get_ref().eq_ignore_ascii_case(Material::SURFACE) =>
-                {
-                    let beside = crate::fx::resolved(file, self.path);
-                    // A file that is not beside the scene is looked for among the shaders.
-                    material.surface_function =
-                        Some(if Path::new(&beside).exists() { beside } else { file.clone() });
-                    Ok(())
-                }
-                super::file::Parameter::File(_) => {
-                    Err("expected a number or a list of numbers".to_owned())
-                }
-            };
-            outcome.map_err(|message| self.error(name, message))
-        })
+    fn set_parameters(&mut self, material: &mut Material, changes: &Changes) -> Result<(), Error> {
+        let source = Source { path: self.path, lines: &self.lines, may_name_files: true };
+        self.files.extend(source.apply(changes, material)?);
+        Ok(())
     }
 }
 

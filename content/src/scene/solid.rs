@@ -68,7 +68,8 @@ impl Solid {
         let playback = Playback::new(model, |_| false);
         let still = playback.groups.iter().filter(|group| group.node.is_none());
         let pieces = still.flat_map(|group| &playback.assemblies[group.assembly].pieces);
-        pieces.filter_map(mesh).collect()
+        let is_solid = |piece: &&Piece| model.materials[piece.primitive.material].water.is_none();
+        pieces.filter(is_solid).filter_map(mesh).collect()
     }
 
     pub(super) fn transformed(&self, transform: &Matrix4<f32>) -> Self {

@@ -61,7 +61,7 @@ impl ImageDesc {
 
     /// With every mip level down to one texel.
     pub fn with_mips(self) -> Self {
-        let levels = self.size[0].max(self.size[1]).max(1).ilog2() + 1;
+        let levels = self.extent(0).into_iter().fold(1, u32::max).ilog2() + 1;
         Self { levels, ..self }.with_usage(vk::ImageUsageFlags::TRANSFER_SRC)
     }
 

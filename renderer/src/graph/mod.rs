@@ -106,7 +106,7 @@ impl Graph {
     ) -> Result<Arc<Image>> {
         let image = Image::new(&self.device, name, desc)?;
         let (data, area) = (self.stage(texels)?, Rect::whole(desc.size));
-        self.upload_texels(vec![Texels { data, area, layers: 0..1 }], &image);
+        self.upload_texels(vec![Texels { data, area, layers: 0..desc.layers() }], &image);
         self.make_mips("copy", &image);
         Ok(image)
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::Context;
+use super::resolve::Scene;
 use crate::backend::{Image, ImageDesc, Sampler};
 use crate::error::Result;
 use crate::graph::{Bindings, Graph};
@@ -15,7 +16,7 @@ use crate::shared::feature;
 const SMALLEST_HEIGHT: u32 = 12;
 
 /// The sum of every level's glow, with the number of levels in alpha.
-pub fn render(graph: &mut Graph, context: &Context, scene: Bindings) -> Result<Arc<Image>> {
+pub fn render(graph: &mut Graph, context: &Context, scene: &Scene) -> Result<Arc<Image>> {
     let halve =
         |desc: ImageDesc| ImageDesc { size: desc.size.map(|side| side.div_ceil(2)), ..desc };
     let mut desc = halve(ImageDesc::storage(vk::Format::R16G16B16A16_SFLOAT, context.view.size));
@@ -23,8 +24,8 @@ pub fn render(graph: &mut Graph, context: &Context, scene: Bindings) -> Result<A
         return graph.unused_image(desc);
     }
     let mut glow = graph.image("bloom down", desc)?;
-    let program = context.scene_program(&["post/bloom_extract.comp"]);
-    graph.compute("bloom", program, scene.store("target", &glow), desc.extent(0));
+    let program = scene.program(&["post/bloom_extract.comp"]);
+    graph.compute("bloom", program, scene.bindings.clone().store("target", &glow), desc.extent(0));
 
     let mut levels = Vec::new();
     while desc.size[1] > SMALLEST_HEIGHT {

@@ -3,22 +3,26 @@
 //! With the compute rasterizer on, the hardware still draws what that cannot: surfaces with
 //! holes, and layers of glass.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use ash::vk;
 use crumple_content::{AlphaMode, Material};
 
-use super::cull::{self, Selection};
+use super::cull;
 use super::noise::Noise;
 use super::rasterizer::{Coverage, Numbered, Target};
 use super::shadows::Shadows;
 use super::sky::SkyLight;
+use super::water::Waters;
 use super::{Context, meshes};
 use crate::backend::{Attachment, Blend, Depth, Image, ImageDesc, RasterState, Sampler};
 use crate::error::Result;
+use crate::frame::ModelId;
 use crate::graph::{Bindings, Draw, Graph, Raster};
+use crate::pipelines::Program;
 use crate::scene::{Batch, Plan};
-use crate::shared::feature;
+use crate::shared::{Features, feature};
 
 type Shaders = &'static [&'static str];
 
@@ -36,10 +40,14 @@ fn shaders(material: &Material) -> (Shaders, Option<Shaders>) {
     (&["mesh/mesh.vert", "mesh/surface.frag"], is_solid.then_some(&["raster/surface.comp"]))
 }
 
+/// Further features and resources, by material.
+pub type Extras = HashMap<(ModelId, usize), (Features, Bindings)>;
+
+/// What every view of a frame shares.
+#[derive(Clone)]
 pub struct Lighting {
     pub noise: Noise,
     pub sky: SkyLight,
-    pub shadows: Shadows,
 }
 
 pub struct Forward<'a> {
@@ -48,11 +56,17 @@ pub struct Forward<'a> {
     /// The depth of each sample, for reading. The compute rasterizer's is not an attachment.
     pub depth: Arc<Image>,
     lighting: Lighting,
+    shadows: Shadows,
     context: &'a Context<'a>,
 }
 
 impl<'a> Forward<'a> {
-    pub fn new(graph: &mut Graph, context: &'a Context<'a>, lighting: Lighting) -> Result<Self> {
+    pub fn new(
+        graph: &mut Graph,
+        context: &'a Context<'a>,
+        lighting: Lighting,
+        shadows: Shadows,
+    ) -> Result<Self> {
         let color = target(context, vk::Format::R16G16B16A16_SFLOAT);
         let (color, depth) = if context.uses_compute_rasterizer {
             let stored = |desc: ImageDesc| desc.with_usage(vk::ImageUsageFlags::STORAGE);
@@ -61,7 +75,7 @@ impl<'a> Forward<'a> {
         } else {
             (color, depth_attachment(graph, context)?)
         };
-        Ok(Self { color: graph.image("scene colour", color)?, depth, lighting, context })
+        Ok(Self { color: graph.image("scene colour", color)?, depth, lighting, shadows, context })
     }
 
     pub fn opaque(&self, graph: &mut Graph, plan: &'a Plan) -> Result<()> {
@@ -96,8 +110,10 @@ impl<'a> Forward<'a> {
             graph.raster("opaque", raster);
         }
         if context.uses_compute_rasterizer {
-            let view = (plan, &selection);
-            self.compute(graph, "opaque", view, &computed, drawn_so_far.as_ref(), self.bindings())?;
+            let target = Target::Scene { drawn_so_far: drawn_so_far.as_ref() };
+            let coverage = Coverage::of(graph, context, (plan, &selection), &computed, target)?;
+            coverage.store_depths(graph, &self.depth);
+            self.shade(graph, "opaque", &coverage, &computed, self.bindings(), &Extras::new())?;
             let bindings = context.bindings().and(sky).fetch("depth_buffer", &self.depth);
             let program = context.scene_program(&["sky/background.comp"]);
             let threads = self.color.desc.extent(0);
@@ -106,7 +122,41 @@ impl<'a> Forward<'a> {
         Ok(())
     }
 
-    /// Draws water, glass and blended surfaces, which may look at copies of what is behind.
+    /// Draws water over copies of what is behind it.
+    pub fn water(
+        &self,
+        graph: &mut Graph,
+        plan: &'a Plan,
+        waters: &Waters,
+        behind_color: &Arc<Image>,
+        behind_depth: &Arc<Image>,
+    ) -> Result<()> {
+        if plan.batches.is_empty() {
+            return Ok(());
+        }
+        let context = self.context;
+        let selection = cull::select(graph, context, plan, cull::camera_view(context))?;
+        let bindings =
+            self.looking_through(behind_color, behind_depth).and(waters.bindings.clone());
+        let (computed, drawn) = self.share_out(plan);
+        if context.uses_compute_rasterizer {
+            let target = Target::Scene { drawn_so_far: Some(&self.depth) };
+            let coverage = Coverage::of(graph, context, (plan, &selection), &computed, target)?;
+            return self.shade(graph, "water", &coverage, &computed, bindings, &waters.by_material);
+        }
+        let visible = selection.compact(graph, plan)?;
+        let state = RasterState { depth: Depth::Write, ..RasterState::PLAIN };
+        let draws = drawn.into_iter().map(|(_, batch)| {
+            let program = context.program(shaders(self.material(batch)).0);
+            let draw = meshes::outline(context, &visible, batch, program, state);
+            let (program, bindings) = self.dress(graph, batch, program, &waters.by_material)?;
+            Ok(Draw { program, bindings, ..draw })
+        });
+        let draws = draws.collect::<Result<_>>()?;
+        self.draw_over(graph, "water", bindings, draws)
+    }
+
+    /// Draws glass and blended surfaces, which may look at copies of what is behind.
     pub fn see_through(
         &self,
         graph: &mut Graph,
@@ -119,77 +169,90 @@ impl<'a> Forward<'a> {
         }
         let context = self.context;
         let selection = cull::select(graph, context, plan, cull::camera_view(context))?;
-        let bindings = self
-            .bindings()
-            .sample("behind_color", behind_color, Sampler::LINEAR)
-            .fetch("scene_depth", behind_depth);
-        let (computed, drawn) = self.share_out(plan);
-        if !computed.is_empty() {
-            let (view, so_far) = ((plan, &selection), Some(&self.depth));
-            self.compute(graph, "see-through", view, &computed, so_far, bindings.clone())?;
-        }
-        if drawn.is_empty() {
-            return Ok(());
-        }
         let visible = selection.compact(graph, plan)?;
         let mut draws = Vec::new();
         if context.uses_compute_rasterizer {
             // Only the samples under these meshes need a depth, and all of them would be slow.
-            for (_, batch) in &drawn {
+            for batch in &plan.batches {
                 let program = context.scene_program(EXPORT_DEPTH_AT_MESH).with_features(0);
                 let draw = meshes::outline(context, &visible, batch, program, EXPORT_STATE);
                 let bindings = Bindings::default().fetch("depth_buffer", &self.depth);
                 draws.push(Draw { bindings, ..draw });
             }
         }
-        for (_, batch) in drawn {
-            let material = self.material(batch);
-            let depth = if material.water.is_some() { Depth::Write } else { Depth::Test };
-            let state = RasterState { depth, blend: Blend::Transmit, ..RasterState::PLAIN };
-            let program = context.program(shaders(material).0).define_if(true, "SEE_THROUGH");
+        for batch in &plan.batches {
+            let state =
+                RasterState { depth: Depth::Test, blend: Blend::Transmit, ..RasterState::PLAIN };
+            let program =
+                context.program(shaders(self.material(batch)).0).define_if(true, "SEE_THROUGH");
             draws.push(meshes::draw(graph, context, &visible, batch, program, state)?);
         }
-        let raster = Raster {
-            color: Some(Attachment::keep(&self.color)),
-            depth: Some(Attachment::keep(&depth_attachment(graph, context)?)),
-            area: None,
-            bindings,
+        self.draw_over(
+            graph,
+            "see-through",
+            self.looking_through(behind_color, behind_depth),
             draws,
-        };
-        graph.raster("see-through", raster);
+        )
+    }
+
+    /// All that lighting and damage read.
+    pub fn bindings(&self) -> Bindings {
+        let Lighting { noise, sky } = &self.lighting;
+        noise
+            .bind(sky.bind(self.shadows.bind(self.context.mesh_bindings())))
+            .read("panes", &self.context.instances.panes)
+    }
+
+    fn looking_through(&self, color: &Arc<Image>, depth: &Arc<Image>) -> Bindings {
+        self.bindings().sample("behind_color", color, Sampler::LINEAR).fetch("scene_depth", depth)
+    }
+
+    fn draw_over(
+        &self,
+        graph: &mut Graph,
+        name: &'static str,
+        bindings: Bindings,
+        draws: Vec<Draw>,
+    ) -> Result<()> {
+        let color = Some(Attachment::keep(&self.color));
+        let depth = Some(Attachment::keep(&depth_attachment(graph, self.context)?));
+        graph.raster(name, Raster { color, depth, area: None, bindings, draws });
         Ok(())
     }
 
-    /// The depth of the nearest of a plan's surfaces in each pixel, if it has any.
-    pub fn veil(&self, graph: &mut Graph, plan: &'a Plan) -> Result<Option<Arc<Image>>> {
-        if plan.batches.is_empty() {
-            return Ok(None);
-        }
-        let context = self.context;
-        let visible =
-            cull::select(graph, context, plan, cull::camera_view(context))?.compact(graph, plan)?;
-        let veil =
-            graph.image("veil", ImageDesc::target(vk::Format::D32_SFLOAT, context.view.size, 1))?;
-        let program = crate::pipelines::Program::new(&["mesh/mesh.vert"]);
-        let state = RasterState { depth: Depth::Write, ..RasterState::PLAIN };
-        let draws = plan
-            .batches
-            .iter()
-            .map(|it| meshes::outline(context, &visible, it, program, state))
-            .collect();
-        let depth = Some(Attachment::clear(&veil, [0.0; 4]));
-        graph.raster(
-            "particle veil",
-            Raster { depth, bindings: self.bindings(), draws, ..Raster::default() },
-        );
-        Ok(Some(veil))
+    fn dress(
+        &self,
+        graph: &mut Graph,
+        batch: &Batch,
+        program: Program,
+        extras: &Extras,
+    ) -> Result<(Program, Bindings)> {
+        let (program, bindings) = meshes::dress(graph, self.context, batch, program)?;
+        let extra = batch.look.material.and_then(|material| extras.get(&material));
+        let (features, more) = extra.cloned().unwrap_or_default();
+        Ok((program.with_features(program.features | features), bindings.and(more)))
     }
 
-    pub fn bindings(&self) -> Bindings {
-        let Lighting { noise, sky, shadows } = &self.lighting;
-        noise.bind(sky.bind(
-            shadows.bind(self.context.mesh_bindings().read("panes", &self.context.instances.panes)),
-        ))
+    /// The depth of the nearest of some plans' surfaces in each pixel, if they have any.
+    pub fn veil(&self, graph: &mut Graph, plans: [&Plan; 2]) -> Result<Option<Arc<Image>>> {
+        let (context, mut veil) = (self.context, None);
+        for plan in plans.into_iter().filter(|plan| !plan.batches.is_empty()) {
+            let selection = cull::select(graph, context, plan, cull::camera_view(context))?;
+            let visible = selection.compact(graph, plan)?;
+            let program = Program::new(&["mesh/mesh.vert"]);
+            let state = RasterState { depth: Depth::Write, ..RasterState::PLAIN };
+            let outline = |batch| meshes::outline(context, &visible, batch, program, state);
+            let draws = plan.batches.iter().map(outline).collect();
+            let image = graph
+                .image("veil", ImageDesc::target(vk::Format::D32_SFLOAT, context.view.size, 1))?;
+            let clear = veil.replace(image.clone()).is_none().then_some([0.0; 4]);
+            let depth = Some(Attachment { clear, ..Attachment::keep(&image) });
+            graph.raster(
+                "particle veil",
+                Raster { depth, bindings: self.bindings(), draws, ..Raster::default() },
+            );
+        }
+        Ok(veil)
     }
 
     fn material(&self, batch: &Batch) -> &Material {
@@ -207,26 +270,28 @@ impl<'a> Forward<'a> {
         })
     }
 
-    fn compute(
+    fn shade(
         &self,
         graph: &mut Graph,
         name: &'static str,
-        view: (&'a Plan, &Selection),
+        coverage: &Coverage<'a>,
         batches: &[Numbered<'a>],
-        drawn_so_far: Option<&Arc<Image>>,
         bindings: Bindings,
+        extras: &Extras,
     ) -> Result<()> {
-        let context = self.context;
-        let coverage = Coverage::of(graph, context, view, batches, Target::Scene { drawn_so_far })?;
-        coverage.store_depths(graph, &self.depth);
         let mut jobs = Vec::new();
         for &(index, batch) in batches {
             let Some(shaders) = shaders(self.material(batch)).1 else { continue };
             let (program, material) =
-                meshes::dress(graph, context, batch, context.scene_program(shaders))?;
+                self.dress(graph, batch, self.context.scene_program(shaders), extras)?;
             jobs.push(((index, batch), program, material));
         }
-        coverage.shade(graph, name, bindings.store("color", &self.color), jobs)
+        coverage.shade(
+            graph,
+            name,
+            bindings.store("color", &self.color).store("depths", &self.depth),
+            jobs,
+        )
     }
 }
 

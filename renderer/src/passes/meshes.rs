@@ -23,6 +23,7 @@ const PLACEMENTS: VertexStream = VertexStream {
         (1, Format::R32G32B32A32_SFLOAT, 16),
         (2, Format::R32G32B32A32_SFLOAT, 32),
         (3, Format::R32_UINT, offset_of!(Placement, instance)),
+        (15, Format::R32_SFLOAT, offset_of!(Placement, waves_radius)),
     ],
 };
 const POSITIONS: VertexStream = VertexStream {

@@ -3,8 +3,10 @@
 mod bloom;
 mod cascades;
 mod cull;
+mod depth_of_field;
 mod forward;
 mod meshes;
+mod motion_blur;
 mod noise;
 mod occlusion;
 mod overlay;
@@ -16,12 +18,14 @@ mod shadows;
 mod sky;
 mod tonemap;
 mod uniforms;
+mod water;
+mod world;
 
 use std::sync::Arc;
 
-use self::forward::{Forward, Lighting};
+use self::forward::Lighting;
 pub use self::overlay::OverlayTextures;
-use self::particles::Side;
+use self::world::World;
 use crate::backend::{Image, Slice};
 use crate::error::Result;
 use crate::frame::Frame;
@@ -33,6 +37,7 @@ use crate::shared::{Features, feature};
 use crate::view::View;
 
 /// What every pass of one frame may use.
+#[derive(Clone)]
 struct Context<'a> {
     settings: &'a RenderSettings,
     view: View,
@@ -83,6 +88,7 @@ pub struct Passes {
     plans: Option<Plans>,
     noise: noise::Bakery,
     sky: sky::Bakery,
+    water_textures: water::Textures,
 }
 
 /// A declared frame.
@@ -102,6 +108,7 @@ impl Passes {
             plans: None,
             noise: noise::Bakery::default(),
             sky: sky::Bakery::default(),
+            water_textures: water::Textures::default(),
         })
     }
 
@@ -145,51 +152,18 @@ impl Passes {
         let needs_noise = context.has(feature::PROCEDURAL_SKY)
             || instances.damage() != 0
             || !frame.particles.bursts.is_empty()
-            || plans.has_surface_functions
-            || see_through.has_water;
+            || plans.has_surface_functions;
         let noise = self.noise.get(graph, needs_noise, versions)?;
         let sky = self.sky.get(graph, context, frame, &noise, versions)?;
-        let shadows = shadows::render(graph, context, &plans.shadow, &frame.sun)?;
+        self.water_textures.tidy(versions);
+        let world =
+            World { frame, plans, see_through: &see_through, lighting: Lighting { noise, sky } };
+        let scene = world.draw(graph, context, &mut self.water_textures, &mut self.particles)?;
 
-        let forward = Forward::new(graph, context, Lighting { noise, sky, shadows })?;
-        forward.opaque(graph, &plans.opaque)?;
-        let particles = self.particles.advance(graph, context, &forward, &frame.particles)?;
-        particles.iter().try_for_each(|it| it.draw_meshes(graph, context, &forward))?;
-        let sprites = particles.filter(|it| it.has_sprites());
-        let needs_depth =
-            context.has(feature::AMBIENT_OCCLUSION) || sprites.is_some() || see_through.has_water;
-        let depth = resolve::depth(graph, context, &forward.depth, needs_depth)?;
-        let occlusion = occlusion::render(graph, context, &depth)?;
-        let scene =
-            context.bindings().fetch("scene", &forward.color).fetch("occlusion", &occlusion);
-
-        let mut behind = resolve::unused_color(graph)?;
-        forward.see_through(graph, &see_through.beyond_water, &behind, &depth)?;
-        let veil = sprites
-            .as_ref()
-            .map(|_| forward.veil(graph, &see_through.nearer))
-            .transpose()?
-            .flatten();
-        if let (Some(sprites), Some(veil)) = (&sprites, &veil) {
-            sprites.draw_sprites(graph, context, &forward, &depth, Side::Behind(veil));
-        }
-        if see_through.refracts {
-            behind = resolve::color(graph, context, scene.clone())?;
-        }
-        forward.see_through(graph, &see_through.nearer, &behind, &depth)?;
-        if let Some(sprites) = &sprites {
-            sprites.draw_sprites(
-                graph,
-                context,
-                &forward,
-                &depth,
-                veil.as_ref().map_or(Side::All, Side::Before),
-            );
-        }
-
-        let bloom = bloom::render(graph, context, scene.clone())?;
-        let image = tonemap::render(graph, context, scene, &bloom, output_size)?;
-        overlay::render(graph, &view, frame, &self.overlay_textures, &image)?;
+        let bloom = bloom::render(graph, context, &scene)?;
+        let image = tonemap::render(graph, context, &scene, &bloom, output_size)?;
+        let lines = &[frame.lines, &water::pivot_lines(&see_through, store)].concat();
+        overlay::render(graph, &view, &Frame { lines, ..*frame }, &self.overlay_textures, &image)?;
         Ok(Picture { image, triangles: context.triangles.clone() })
     }
 }

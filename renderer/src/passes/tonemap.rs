@@ -6,27 +6,24 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::Context;
+use super::resolve::Scene;
 use crate::backend::{Image, ImageDesc, Sampler};
 use crate::error::Result;
-use crate::graph::{Bindings, Graph};
+use crate::graph::Graph;
 
 pub fn render(
     graph: &mut Graph,
     context: &Context,
-    scene: Bindings,
+    scene: &Scene,
     bloom: &Arc<Image>,
     output_size: [u32; 2],
 ) -> Result<Arc<Image>> {
     let desc = ImageDesc::target(vk::Format::R8G8B8A8_UNORM, context.view.size, 1)
         .with_usage(vk::ImageUsageFlags::STORAGE | vk::ImageUsageFlags::TRANSFER_SRC);
     let display = graph.image("display", desc)?;
-    let bindings = scene.sample("bloom", bloom, Sampler::LINEAR).store("display", &display);
-    graph.compute(
-        "tonemap",
-        context.scene_program(&["post/tonemap.comp"]),
-        bindings,
-        desc.extent(0),
-    );
+    let bindings =
+        scene.bindings.clone().sample("bloom", bloom, Sampler::LINEAR).store("display", &display);
+    graph.compute("tonemap", scene.program(&["post/tonemap.comp"]), bindings, desc.extent(0));
     if desc.size == output_size {
         return Ok(display);
     }

@@ -34,6 +34,8 @@ pub struct Instances {
     pub groups: Vec<Group>,
     /// Each instance's transform and deepest dent, in the buffer's order.
     pub poses: Vec<(Matrix4<f32>, f32)>,
+    /// And its index in the frame.
+    pub sources: Vec<usize>,
     /// The height of the lowest point of anything.
     pub lowest: f32,
 }
@@ -47,22 +49,25 @@ impl Instances {
         slots: &[Slot],
         eye: Point3<f32>,
     ) -> Result<Self> {
-        let keyed = frame.instances.iter().map(|instance| {
+        let keyed = frame.instances.iter().enumerate().map(|(source, instance)| {
             let offset = instance.world_from_local.column(3).xyz() - eye.coords;
             // Positive floats order as their bits do.
-            (kind(instance, frame), offset.norm_squared().to_bits(), instance)
+            (kind(instance, frame), offset.norm_squared().to_bits(), source)
         });
         let mut sorted: Vec<_> = keyed.collect();
         sorted.sort_by_key(|&(kind, distance, _)| (kind, distance));
 
         let mut records = Vec::with_capacity(sorted.len());
+        let mut sources = Vec::with_capacity(sorted.len());
         let mut poses = Vec::with_capacity(sorted.len());
         let (mut groups, mut lowest) = (Vec::new(), f32::INFINITY);
         for members in sorted.chunk_by(|a, b| a.0 == b.0) {
             let (kind, start) = (members[0].0, records.len() as u32);
             store.prepare(graph, kind.assembly)?;
             let Some(assembly) = store.assembly(kind.assembly) else { continue };
-            for (.., instance) in members {
+            for &(.., source) in members {
+                let instance = &frame.instances[source];
+                sources.push(source);
                 let record = record(instance, kind, frame, slots);
                 lowest = lowest.min(assembly.bounds.transformed(&instance.world_from_local).min.y);
                 poses.push((instance.world_from_local, record.max_dent));
@@ -76,6 +81,7 @@ impl Instances {
             panes: graph.stage(&panes)?,
             groups,
             poses,
+            sources,
             lowest,
         })
     }

@@ -90,6 +90,9 @@ impl Materials {
     /// The parts of the shader that a material needs.
     pub fn features(&self, index: usize) -> Features {
         let material = self.get(index);
+        if material.water.is_some() {
+            return 0;
+        }
         let textures = TextureSlot::ALL.into_iter().filter_map(|slot| {
             let (_, texture) = self.texture(index, slot)?;
             let bit = feature::FIRST_TEXTURE << slot as u32;
@@ -111,10 +114,9 @@ impl Materials {
     /// A material's parameters and textures, for one draw.
     pub fn bind(&self, graph: &mut Graph, index: usize, anisotropy: u32) -> Result<Bindings> {
         let material = self.get(index);
-        if let Some(water) = &material.water {
-            return Ok(
-                Bindings::default().uniform("water", &graph.stage(&[water_parameters(water)])?)
-            );
+        // The water pass binds its own.
+        if material.water.is_some() {
+            return Ok(Bindings::default());
         }
         let unused = graph.unused_image(ImageDesc::texture(vk::Format::R8G8B8A8_UNORM, [1, 1]))?;
         let mut bindings =
@@ -179,16 +181,5 @@ fn parameters(material: &Material) -> shared::Material {
         unused: 0.0,
         u_rows: uv_rows(0),
         v_rows: uv_rows(1),
-    }
-}
-
-fn water_parameters(water: &content::Water) -> shared::Water {
-    shared::Water {
-        deep_color: water.deep_color,
-        wavelength: water.wavelength.max(0.01),
-        extinction: water.transmittance.map(|share| -share.clamp(1e-6, 1.0).ln()),
-        ripple: water.ripple,
-        wind: water.wind,
-        unused: [0.0; 2],
     }
 }

@@ -13,5 +13,5 @@ pub use atlas::Atlas;
 pub use instances::{Group, Instances};
 pub use material::{Materials, checked_size};
 pub use plan::{Batch, Plan, Plans};
-pub use see_through::SeeThrough;
+pub use see_through::{SeeThrough, SeenWater};
 pub use store::Store;

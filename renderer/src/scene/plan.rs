@@ -14,7 +14,7 @@ use crate::backend::{Buffer, Faces, Memory, Slice};
 use crate::error::Result;
 use crate::frame::ModelId;
 use crate::graph::Graph;
-use crate::shared::{Features, RUN_LENGTH, Run, feature};
+use crate::shared::{Features, RUN_LENGTH, Run, feature, when};
 
 /// Each run counts the commands of those before it in its batch, so batches are kept short.
 const MOST_RUNS_IN_A_BATCH: usize = 256;
@@ -39,7 +39,10 @@ impl Look {
         Self {
             material: Some((model, piece.material)),
             faces: Faces { front_only, mirrored: piece.mirrored != group.kind.mirrored },
-            damage: group.kind.damage & !crate::shared::when(!material.is_pane, feature::CRACKS),
+            damage: match &material.water {
+                Some(water) => when(water.waves_radius > 0.0, feature::WAVES),
+                None => group.kind.damage & !when(!material.is_pane, feature::CRACKS),
+            },
         }
     }
 }
@@ -69,6 +72,8 @@ pub(super) struct Draft {
     runs: Vec<Run>,
     batches: Vec<Batch>,
     placements: u32,
+    /// Of the runs that are pushed from now on.
+    pub waves_radius: f32,
 }
 
 impl Draft {
@@ -91,6 +96,7 @@ impl Draft {
                 lod_count: lods.len() as u32,
                 first_placement: self.placements,
                 batch_start: batch.runs.start,
+                waves_radius: self.waves_radius,
             });
             self.placements += instance_count;
         }

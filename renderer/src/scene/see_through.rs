@@ -1,21 +1,50 @@
 //! The order of everything that blends: what lies beyond water, then water, then the rest, each
 //! from back to front.
 
+use std::sync::Arc;
+
+use crumple_content::{Aabb, Geometry, Water, WaterBody};
+use nalgebra::{Matrix4, Vector4};
+
 use super::plan::{Draft, Look};
 use super::store::StoredPiece;
 use super::{Instances, Plan, Plans, Store};
 use crate::error::Result;
+use crate::frame::ModelId;
 use crate::graph::Graph;
 use crate::shared::feature;
 use crate::view::View;
 
 pub struct SeeThrough {
     pub beyond_water: Plan,
-    /// Water, and then all that is before it.
+    pub water: Plan,
     pub nearer: Plan,
-    pub has_water: bool,
+    /// Those in view, nearest first.
+    pub waters: Vec<SeenWater>,
+    /// Those that the eye is over or under, in view or not.
+    pub waters_overhead: Vec<SeenWater>,
     /// Whether anything in `nearer` reads a copy of what is behind it.
     pub refracts: bool,
+}
+
+/// One mesh of water, at its place in the world.
+#[derive(Clone)]
+pub struct SeenWater {
+    pub material: (ModelId, usize),
+    pub bounds: Aabb,
+    geometry: Arc<Geometry>,
+    world_from_geometry: Matrix4<f32>,
+}
+
+impl SeenWater {
+    pub fn water<'a>(&self, store: &'a Store) -> &'a Water {
+        let (model, index) = self.material;
+        store.materials(model).get(index).water.as_ref().expect("it was seen to be water")
+    }
+
+    pub fn body(&self, store: &Store) -> WaterBody {
+        WaterBody::new(&self.geometry, &self.world_from_geometry, self.water(store).depth)
+    }
 }
 
 struct Item<'a> {
@@ -24,7 +53,7 @@ struct Item<'a> {
     instance: u32,
     distance: f32,
     height: f32,
-    is_water: bool,
+    water: Option<SeenWater>,
     refracts: bool,
 }
 
@@ -36,24 +65,37 @@ impl SeeThrough {
         instances: &Instances,
         view: &View,
     ) -> Result<Self> {
-        let mut items = visible_items(store, plans, instances, view);
-        items.sort_by(|a, b| b.is_water.cmp(&a.is_water).then(b.distance.total_cmp(&a.distance)));
-        let nearest_water = items.iter().take_while(|item| item.is_water).last();
+        let (mut items, waters_overhead) = visible_items(store, plans, instances, view);
+        items.sort_by(|a, b| b.distance.total_cmp(&a.distance));
+        let water_level = items.iter().rfind(|item| item.water.is_some()).map(|item| item.height);
         let is_beyond_water = |item: &Item| {
-            let across =
-                |water: &Item| (item.height > water.height) != (view.eye().y > water.height);
-            !item.refracts && nearest_water.is_some_and(across)
+            let across = |level| (item.height > level) != (view.eye().y > level);
+            !item.refracts && water_level.is_some_and(across)
         };
-        let (mut beyond_water, mut nearer) = (Draft::default(), Draft::default());
+        let [mut beyond_water, mut water, mut nearer] = <[Draft; 3]>::default();
         for item @ Item { look, piece, instance, .. } in &items {
-            let draft = if is_beyond_water(item) { &mut beyond_water } else { &mut nearer };
-            draft.push(*look, piece.index, &piece.geometry.lods, *instance..instance + 1);
+            let mut lods = piece.geometry.lods.clone();
+            let draft = match &item.water {
+                Some(seen) => {
+                    water.waves_radius = seen.water(store).waves_radius;
+                    // A flat mesh simplifies to its corners, and waves need the rest.
+                    if water.waves_radius > 0.0 {
+                        lods.end = lods.start + 1;
+                    }
+                    &mut water
+                }
+                None if is_beyond_water(item) => &mut beyond_water,
+                None => &mut nearer,
+            };
+            draft.push(*look, piece.index, &lods, *instance..instance + 1);
         }
         Ok(Self {
             beyond_water: beyond_water.stage(graph)?,
+            water: water.stage(graph)?,
             nearer: nearer.stage(graph)?,
-            has_water: nearest_water.is_some(),
             refracts: items.iter().any(|item| item.refracts),
+            waters: items.into_iter().rev().filter_map(|item| item.water).collect(),
+            waters_overhead,
         })
     }
 }
@@ -64,30 +106,41 @@ fn visible_items<'a>(
     plans: &Plans,
     instances: &Instances,
     view: &View,
-) -> Vec<Item<'a>> {
+) -> (Vec<Item<'a>>, Vec<SeenWater>) {
     let (planes, eye) = (view.planes(), view.eye());
-    let mut items = Vec::new();
+    let (mut items, mut overhead) = (Vec::new(), Vec::new());
     for (group, pieces) in instances.groups.iter().zip(&plans.see_through) {
         let Some(assembly) = store.assembly(group.kind.assembly) else { continue };
         let materials = store.materials(assembly.model);
         for piece in pieces.iter().map(|&index| &assembly.pieces[index]) {
             let material = materials.get(piece.material);
             let look = Look::of(piece, group, assembly.model, material);
-            let is_water = material.water.is_some();
-            let refracts =
-                is_water || materials.features(piece.material) & feature::REFRACTION != 0;
-            items.extend(group.instances.clone().filter_map(|instance| {
+            let refracts = materials.features(piece.material) & feature::REFRACTION != 0;
+            let waves = material.water.as_ref().map(|water| water.waves_radius);
+            for instance in group.instances.clone() {
                 let (world_from_local, max_dent) = &instances.poses[instance as usize];
                 let bounds = piece.bounds.transformed(world_from_local);
-                let (center, half) = (bounds.center(), (bounds.size() / 2.0).add_scalar(*max_dent));
-                let inside = |plane: &nalgebra::Vector4<f32>| {
+                let (center, half) = (bounds.center(), bounds.size() / 2.0);
+                let half = half.add_scalar(waves.unwrap_or(*max_dent));
+                let water = waves.map(|_| SeenWater {
+                    material: (assembly.model, piece.material),
+                    bounds,
+                    geometry: piece.geometry.source.clone(),
+                    world_from_geometry: world_from_local * piece.assembly_from_geometry,
+                });
+                let offset = eye - center;
+                let may_be_under =
+                    offset.xz().abs() <= half.xz() && offset.y < half.y + 2.0 * view.near();
+                overhead.extend(water.clone().filter(|_| may_be_under));
+                let inside = |plane: &Vector4<f32>| {
                     plane.dot(&center.to_homogeneous()) + plane.xyz().abs().dot(&half) >= 0.0
                 };
-                let (distance, height) = ((center - eye).norm_squared(), center.y);
-                let item = Item { look, piece, instance, distance, height, is_water, refracts };
-                planes.iter().all(inside).then_some(item)
-            }));
+                if planes.iter().all(inside) {
+                    let (distance, height) = (offset.norm_squared(), center.y);
+                    items.push(Item { look, piece, instance, distance, height, water, refracts });
+                }
+            }
         }
     }
-    items
+    (items, overhead)
 }

@@ -17,6 +17,8 @@ use crate::shared::{self, rows};
 pub struct StoredGeometry {
     vertex_offset: u32,
     bounds: Aabb,
+    /// For finding where water is.
+    pub source: std::sync::Arc<Geometry>,
     pub lods: Range<u32>,
     pub shadow_lods: Range<u32>,
 }
@@ -35,6 +37,7 @@ pub struct StoredPiece {
     pub geometry: StoredGeometry,
     pub material: usize,
     pub mirrored: bool,
+    pub assembly_from_geometry: nalgebra::Matrix4<f32>,
     /// In the assembly's space.
     pub bounds: Aabb,
 }
@@ -115,6 +118,7 @@ impl Store {
         let locate = |geometry: &std::sync::Arc<Geometry>| StoredGeometry {
             vertex_offset: take(&mut next_vertex, geometry.positions.len()).start,
             bounds: geometry.bounds,
+            source: geometry.clone(),
             lods: take(&mut next_lod, geometry.lods.len()),
             shadow_lods: take(&mut next_lod, geometry.shadow_lods.len()),
         };
@@ -226,6 +230,7 @@ fn place(
         geometry: geometry.clone(),
         material: piece.primitive.material,
         mirrored: super::instances::mirrors(transform),
+        assembly_from_geometry: *transform,
         bounds: geometry.bounds.transformed(transform),
     };
     let shared = shared::Piece {

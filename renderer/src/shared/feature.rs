@@ -41,10 +41,22 @@ super::declare::shader_features! {
     AMBIENT_OCCLUSION,
     BLOOM,
     SRGB_TARGET,
+    WAVES,
+    ADDITIONAL_DETAILS,
+    /// Things have pushed ripples.
+    RINGS,
+    CAUSTICS,
+    CAUSTICS_DISTORTION,
+    PLANAR_REFLECTION,
+    SPACERS,
+    DECALS,
+    SHAFTS,
+    /// Water has been drawn, and post effects can ask where.
+    WATER_LAYER,
     /// The compute rasterizer starts from a depth buffer, not from nothing.
     KEEPS_DEPTH,
     LISTS_JOBS,
 }
 
 /// The features that change a mesh's shape, and so matter to passes that need only depth.
-pub const MOVES_VERTICES: Features = DENTS;
+pub const MOVES_VERTICES: Features = WAVES | DENTS;

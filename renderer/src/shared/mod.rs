@@ -4,8 +4,9 @@
 mod declare;
 mod effects;
 pub mod feature;
+pub mod parameters;
 
-use crumple_content::TextureSlot;
+use crumple_content::{TextureSlot, Water};
 use crumple_shaders::Library;
 use nalgebra::Matrix4;
 
@@ -23,6 +24,14 @@ shader_constants! {
     REFLECTION_LEVELS = 6;
     /// Terms of the spherical harmonics that hold the sky's diffuse light.
     IRRADIANCE_TERMS = 9;
+    /// The ripples that one frame shows.
+    MAX_RINGS = 512;
+    /// What water tells later passes about a pixel.
+    MARK_FROM_BELOW = 1;
+    MARK_DEFERRED = 2;
+    MARK_NO_DEPTH_OF_FIELD = 4;
+    MARK_NO_MOTION_BLUR = 8;
+    MARK_WATER = 16;
     TEXTURE_SLOTS = TextureSlot::ALL.len() as u32;
 }
 
@@ -124,12 +133,14 @@ shader_structs! {
         first_placement: uint,
         /// The first run that is drawn by the same call.
         batch_start: uint,
+        waves_radius: float,
     }
 
     /// A piece that survived culling: the vertex shader's per-instance input.
     struct Placement {
         world_from_geometry: mat3x4,
-        unused: vec3,
+        unused: vec2,
+        waves_radius: float,
         instance: uint,
     }
 
@@ -203,14 +214,66 @@ shader_structs! {
         v_rows: vec4[TEXTURE_SLOTS],
     }
 
-    struct Water {
-        deep_color: vec3,
-        wavelength: float,
-        /// Per metre.
-        extinction: vec3,
-        ripple: float,
-        wind: vec2,
+    /// What a frame adds to a water material.
+    struct WaterView {
+        /// From the world to the clip space of its planar reflection.
+        mirror_from_world: mat4,
+        mirror_plane: vec4,
+        /// Metres from that plane within which the reflection holds.
+        mirror_reach: float,
+        marks: uint,
         unused: vec2,
+    }
+
+    /// A spacer or a decal.
+    struct Volume {
+        /// Into the cube from -1 to 1.
+        unit_from_world: mat3x4,
+        is_round: uint,
+        mask: uint,
+        layer: float,
+        unused: float,
+    }
+
+    /// A ripple, along X and Z.
+    struct Ring {
+        center: vec2,
+        radius: float,
+        strength: float,
+        /// In seconds, and as a share of its life.
+        age: float,
+        progress: float,
+    }
+
+    /// The square of the world that the ripple map covers.
+    struct RippleMap {
+        origin: vec2,
+        side: float,
+        unused: float,
+    }
+
+    struct UnderwaterParams {
+        /// The equation of the surface's plane.
+        surface: vec4,
+        unused: vec3,
+        shaft_steps: uint,
+    }
+
+    struct FocusParams {
+        /// 0 focuses on the middle of the picture.
+        distance: float,
+        /// In pixels, of the blur of what is infinitely far.
+        radius: float,
+        taps: uint,
+    }
+
+    struct MotionParams {
+        earlier_clip_from_world: mat4,
+        shutter: float,
+        /// In pixels. No streak reaches farther.
+        tile_side: uint,
+        taps: uint,
+        unused: uint,
     }
 
     struct PrefilterParams {
@@ -238,6 +301,8 @@ pub fn define_includes(library: &Library) {
     let constants: String = numbers.chain(bits).collect();
     let guarded = |name, text| format!("#ifndef HAS_{name}\n#define HAS_{name}\n{text}#endif\n");
     library.define_include("Constants", guarded("Constants", constants));
+    let water = parameters::declaration("Water", &Water::default().parameters());
+    library.define_include("Water", guarded("Water", water));
     for (name, text) in STRUCTS.iter().chain(effects::STRUCTS) {
         library.define_include(name, guarded(name, format!("#include <Constants>\n{text}")));
     }

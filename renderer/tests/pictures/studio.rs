@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use crumple_content::{
-    Camera, Geometry, Image, Material, MeshData, Model, Node, Primitive, Projection, Sky, Sun,
+    Camera, Decal, Geometry, Image, Material, MeshData, Model, Node, Primitive, Projection, Ripple,
+    Sky, Spacer, Sun,
 };
 use crumple_renderer::{
-    AssemblyId, Body, Frame, Instance, Line, Options, Overlay, RenderSettings, Renderer,
-    validation_errors,
+    AssemblyId, Body, Earlier, Frame, Instance, Line, Options, Overlay, RenderSettings, Renderer,
+    WaterDetails, validation_errors,
 };
 use crumple_shaders::Library;
 use nalgebra::{Matrix4, Point3, UnitVector3, Vector3};
@@ -21,6 +22,11 @@ pub struct Studio {
     pub sun: Sun,
     pub sky: Sky,
     pub instances: Vec<Instance>,
+    pub spacers: Vec<Spacer>,
+    pub decals: Vec<Decal>,
+    pub ripples: Vec<Ripple>,
+    pub earlier: Option<(Camera, Vec<Matrix4<f32>>)>,
+    pub time: f64,
     pub lines: Vec<Line>,
     pub overlay: Overlay,
     /// After `renderer`, so that it also sees what the renderer leaks.
@@ -68,6 +74,11 @@ impl Studio {
             sun: sun([0.0, 0.0, 1.0], 0.0),
             sky: flat_sky(0.0, 0.0),
             instances: Vec::new(),
+            spacers: Vec::new(),
+            decals: Vec::new(),
+            ripples: Vec::new(),
+            earlier: None,
+            time: 0.0,
             lines: Vec::new(),
             overlay: Overlay::default(),
             _validation: ValidationCheck,
@@ -110,12 +121,21 @@ impl Studio {
             panes: &[],
             dirt_order: Default::default(),
             particles: Default::default(),
-            time: 0.0,
+            time: self.time,
             camera: self.camera,
             sun: self.sun,
             sky: &self.sky,
             instances: &self.instances,
             bodies,
+            water: WaterDetails {
+                spacers: &self.spacers,
+                decals: &self.decals,
+                ripples: &self.ripples,
+            },
+            earlier: self
+                .earlier
+                .as_ref()
+                .map(|(camera, poses)| Earlier { camera: *camera, world_from_locals: poses }),
             lines: &self.lines,
             overlay: Some(&self.overlay),
         };

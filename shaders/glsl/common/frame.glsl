@@ -9,6 +9,12 @@ uniform FrameBlock { Frame frame; };
 // How many times larger the view is at this depth than at depth 1.
 float spread_at(float depth) { return mix(depth, 1.0, frame.orthographic); }
 
+// The depth in metres for a depth buffer's value. The sky is at 0, which is infinitely far.
+float metres_of(float stored) {
+    vec2 fraction = frame.depth_terms.xz + frame.depth_terms.yw * max(stored, 1e-9);
+    return fraction.x / fraction.y;
+}
+
 float depth_of(vec3 position) { return dot(position - frame.eye, frame.forward); }
 
 // From the eye to the point that a place in the picture shows at this depth.

@@ -68,7 +68,7 @@ uint judge(Run run, Piece piece, mat3x4 world_from_geometry, float max_dent) {
     vec3 center = vec4(piece.center, 1.0) * world_from_geometry;
     vec3 size = piece.half_size;
     mat3 axes = mat3(basis[0] * size.x, basis[1] * size.y, basis[2] * size.z);
-    if (!is_in_view(center, axes, max_dent)) return CULLED;
+    if (!is_in_view(center, axes, max_dent + run.waves_radius)) return CULLED;
 
     vec3 world_half_size = abs(axes[0]) + abs(axes[1]) + abs(axes[2]);
     float nearest = length(max(abs(center - view.eye) - world_half_size, 0.0));
@@ -109,6 +109,7 @@ void main() {
     uint first = run.first_placement + finer;
     placements[first + rank].world_from_geometry = world_from_geometry;
     placements[first + rank].instance = instance;
+    placements[first + rank].waves_radius = run.waves_radius;
     if (rank == 0) {
         Lod lod = lods[run.first_lod + level];
         Command command = Command(lod.index_count, alike, lod.first_index, piece.vertex_offset, first);

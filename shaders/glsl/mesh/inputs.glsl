@@ -12,6 +12,7 @@ invariant gl_Position;
 
 INPUT(0) mat3x4 in_world_from_geometry;
 INPUT(3) uint in_instance;
+INPUT(15) float in_waves_radius;
 INPUT(4) vec3 in_position;
 
 #ifndef POSITIONS_ONLY

@@ -6,6 +6,7 @@
 #include "material/slots.glsl"
 #include "mesh/inputs.glsl"
 #include "mesh/varyings.glsl"
+#include "water/waves.glsl"
 
 void main() {
     vec3 position = rest_position();
@@ -32,8 +33,9 @@ void main() {
 
     if (HAS(TYRE)) press_tyre(instances[in_instance], position, basis);
 
-    v_position = position;
     v_normal = safe_normalize(cofactor(basis) * vertex_normal()) * handedness;
+    if (HAS(WAVES)) position += v_normal * waves(position * surface_axes(v_normal), in_waves_radius).z;
+    v_position = position;
     if (HAS_NORMAL_MAP) {
         v_tangent = vec4(safe_normalize(basis * in_tangent.xyz), in_tangent.w * handedness);
     }

@@ -1,20 +1,14 @@
 // Bakes both kinds of noise in noise/noise.glsl.
 
 #include "noise/period.glsl"
+#include "noise/random.glsl"
 
 layout(local_size_x = 4, local_size_y = 4, local_size_z = 4) in;
 
 layout(rgba16f) writeonly uniform image3D gradient;
 layout(rgba16f) writeonly uniform image3D cells;
 
-// Three numbers from 0 to 1 for a cell, by Jarzynski and Olano's pcg3d.
-vec3 random(vec3 cell) {
-    uvec3 v = uvec3(mod(cell, NOISE_PERIOD)) * 1664525u + 1013904223u;
-    v.x += v.y * v.z; v.y += v.z * v.x; v.z += v.x * v.y;
-    v ^= v >> 16u;
-    v.x += v.y * v.z; v.y += v.z * v.x; v.z += v.x * v.y;
-    return vec3(v >> 8u) / 16777216.0;
-}
+vec3 tiled_random(vec3 cell) { return random(mod(cell, NOISE_PERIOD)); }
 
 vec4 perlin(vec3 p) {
     vec3 f = fract(p);
@@ -23,7 +17,7 @@ vec4 perlin(vec3 p) {
     vec4 sum = vec4(0.0);
     for (int i = 0; i < 8; i++) {
         vec3 corner = vec3(i & 1, i >> 1 & 1, i >> 2);
-        vec3 slope = normalize(random(floor(p) + corner) - 0.5);
+        vec3 slope = normalize(tiled_random(floor(p) + corner) - 0.5);
         float value = dot(slope, f - corner);
         vec3 w = mix(1.0 - fade, fade, corner);
         vec3 w_slope = (corner * 2.0 - 1.0) * fade_slope * w.yzx * w.zxy;
@@ -37,7 +31,7 @@ vec4 worley(vec3 p) {
     vec4 nearest = vec4(0.0, 0.0, 0.0, 2.0);
     for (int i = 0; i < 27; i++) {
         vec3 cell = floor(p) + vec3(i % 3, i / 3 % 3, i / 9) - 1.0;
-        vec3 offset = p - cell - random(cell.yzx);
+        vec3 offset = p - cell - tiled_random(cell.yzx);
         if (length(offset) < nearest.w) nearest = vec4(offset, length(offset));
     }
     return nearest;

@@ -9,7 +9,6 @@ layout(r32f) writeonly uniform SceneImage depths;
 void main() {
     if (IS_OUTSIDE(depths)) return;
     for (int i = 0; i < SAMPLE_COUNT; i++) {
-        uint bits = unpack32(visibility[first_sample(THREAD_TEXEL) + i]).y;
-        imageStore(depths, AT_SAMPLE(THREAD_TEXEL, i), vec4(uintBitsToFloat(bits)));
+        imageStore(depths, AT_SAMPLE(THREAD_TEXEL, i), vec4(stored_depth(first_sample(THREAD_TEXEL) + i)));
     }
 }

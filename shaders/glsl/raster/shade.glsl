@@ -7,7 +7,8 @@
 
 #include "resolve/samples.glsl"
 
-layout(rgba16f) uniform SceneImage color;
+layout(rgba16f) writeonly uniform SceneImage color;
+layout(r32f) writeonly uniform SceneImage depths;
 
 #define AT_CORNER(value, corner) subgroupQuadBroadcast(value, corner)
 #define INTERPOLATE(place, type, name) \
@@ -34,11 +35,10 @@ void interpolate(ivec2 pixel) {
 void write_samples(ivec2 pixel, uint id) {
     for (int i = 0; i < SAMPLE_COUNT; i++) {
         if (id_at(first_sample(pixel) + i) != id) continue;
-        vec4 result = out_color;
-#ifdef SEE_THROUGH
-        result += imageLoad(color, AT_SAMPLE(pixel, i)) * out_transmitted;
+        imageStore(color, AT_SAMPLE(pixel, i), out_color);
+#ifdef STORES_DEPTH
+        imageStore(depths, AT_SAMPLE(pixel, i), vec4(stored_depth(first_sample(pixel) + i)));
 #endif
-        imageStore(color, AT_SAMPLE(pixel, i), result);
     }
 }
 

@@ -17,6 +17,7 @@ buffer Visibility { uint visibility[]; };
 #else
 buffer Visibility { uint64_t visibility[]; };
 #define pack_sample(depth, id) pack64(uvec2(id, floatBitsToUint(depth)))
+float stored_depth(uint index) { return uintBitsToFloat(unpack32(visibility[index]).y); }
 #endif
 
 // Pixels count from the corner of the target's area.

@@ -51,6 +51,7 @@ void shade_corner(Triangle triangle, uint corner) {
     uint vertex = indices[triangle.first_index + corner] + triangle.vertex_offset;
     in_world_from_geometry = placements[triangle.placement].world_from_geometry;
     in_instance = placements[triangle.placement].instance;
+    in_waves_radius = placements[triangle.placement].waves_radius;
     in_position = vec3(positions[vertex * 3], positions[vertex * 3 + 1], positions[vertex * 3 + 2]);
     uint word = vertex * 6;
     in_octahedral_normal = unpackSnorm2x16(attributes[word]);

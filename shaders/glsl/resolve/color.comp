@@ -4,15 +4,11 @@
 #include "common/math.glsl"
 #include "resolve/scene.glsl"
 
-layout(rgba16f) writeonly uniform image2D resolved;
+layout(rgba16f) writeonly uniform image2D target;
 
 void main() {
-    if (IS_OUTSIDE(resolved)) return;
+    if (IS_OUTSIDE(target)) return;
     vec4 sum = vec4(0.0);
-    for (int i = 0; i < SAMPLE_COUNT; i++) {
-        vec3 color = scene_sample(THREAD_TEXEL, i);
-        // One very bright sample would otherwise take over its pixel.
-        sum += vec4(color, 1.0) / (1.0 + max_component(color));
-    }
-    imageStore(resolved, THREAD_TEXEL, sum / sum.a);
+    for (int i = 0; i < SAMPLE_COUNT; i++) sum += weighed(scene_sample(THREAD_TEXEL, i));
+    imageStore(target, THREAD_TEXEL, vec4(sum.rgb / sum.a, 0.0));
 }

@@ -1,36 +1,56 @@
-// The moving detail of a water surface, and the light that it focuses on the bottom.
+// The fine shape of a water surface: layers of wind ripples, and the rings that things push.
 #ifndef WATER_RIPPLES_GLSL
 #define WATER_RIPPLES_GLSL
 
-#include <Water>
-#include "common/frame.glsl"
-#include "common/math.glsl"
-#include "noise/noise.glsl"
+#include <RippleMap>
+#include "water/inputs.glsl"
+#include "water/waves.glsl"
 
-uniform WaterBlock { Water water; };
+uniform RippleBlock { RippleMap ripple_area; };
+// The slope along X and Z, then foam.
+uniform sampler2D ripple_map;
 
-// The gradient of the surface's height. Shorter ripples drift more slowly and change faster.
-vec3 ripple_gradient(vec3 position) {
-    vec3 gradient = vec3(0.0);
-    vec2 drift = water.wind * 0.3;
-    float frequency = 2.0 / water.wavelength, steepness = 0.2 * water.ripple;
-    for (int octave = 0; octave < 4; octave++) {
-        vec3 moved = vec3(drift.x, 0.45 * inversesqrt(frequency), drift.y) * frame.time;
-        gradient += noise_at(position - moved + float(octave), vec3(frequency)).xyz * (steepness / frequency);
-        drift = mat2(0.55, 0.4, -0.4, 0.55) * drift;
-        frequency *= 2.15;
-        steepness *= 0.72;
-    }
-    return gradient;
+struct Relief {
+    vec2 slope;
+    // The variance of the slopes that are too fine to show, which roughens the surface instead.
+    float hidden;
+    // -1 in the deepest trough, 1 on the highest crest.
+    float crest;
+    float foam;
+};
+
+// `pixel` is the width of one on the surface.
+void add_detail(inout Relief relief, vec2 place, float pixel, vec4 transform, float intensity) {
+    vec2 tilt = texture(normal_detail_map, (place - transform.zw * frame.time) * transform.xy).xy * 2.0 - 1.0;
+    // Green points up the image, against V.
+    relief.slope += intensity * sign(transform.xy) * vec2(-tilt.x, tilt.y) * inversesqrt(max(1.0 - dot(tilt, tilt), 0.2));
+    relief.hidden += 0.2 * square(intensity) * ramp(0.004, 0.12, pixel * length(transform.xy));
 }
 
-// Bright threads of sunlight, with a mean of about 1, below a point of the surface.
-float caustics(vec2 place) {
-    vec2 p = (place - water.wind * 0.08 * frame.time) * (4.2 / water.wavelength);
-    vec4 first = gradient_noise(vec3(p, 0.5 * frame.time));
-    float second = gradient_noise(NOISE_TWIST * vec3(p * 1.6 + 0.12 * first.xy, 0.6 * frame.time)).w;
-    float threads = 1.0 / (1.0 + 70.0 * square(first.w)) + 1.0 / (1.0 + 70.0 * square(second));
-    return 0.55 + 0.55 * square(threads);
+Relief relief_at(vec3 position, mat2x3 axes) {
+    vec2 place = position * axes;
+    float pixel = length(fwidth(place));
+    Relief relief = Relief(vec2(0.0), 0.0, 0.0, 0.0);
+    if (HAS(WAVES)) {
+        vec3 swell = waves(place, water.waves_radius) * ramp(1.5, 0.3, pixel / (1.0 + 10.0 * water.waves_radius));
+        relief.slope = swell.xy;
+        relief.crest = swell.z / water.waves_radius;
+    }
+    add_detail(relief, place, pixel, water.detail0_transform, water.detail0_intensity);
+    add_detail(relief, place, pixel, water.detail1_transform, water.detail1_intensity);
+    if (HAS(ADDITIONAL_DETAILS)) {
+        add_detail(relief, place, pixel, water.detail2_transform, water.detail2_intensity);
+        add_detail(relief, place, pixel, water.detail3_transform, water.detail3_intensity);
+        add_detail(relief, place, pixel, water.detail4_transform, water.detail4_intensity);
+    }
+    if (HAS(RINGS)) {
+        vec2 uv = (position.xz - ripple_area.origin) / ripple_area.side;
+        vec2 to_border = 0.5 - abs(uv - 0.5);
+        vec3 rings = texture(ripple_map, uv).xyz * ramp(0.0, 0.08, min(to_border.x, to_border.y));
+        relief.slope += vec3(rings.x, 0.0, rings.y) * axes;
+        relief.foam = rings.z;
+    }
+    return relief;
 }
 
 #endif

@@ -1,12 +1,13 @@
 //! The `material` command.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use crumple_console::{
     Args, Color, Command, Declaration, Error, Outcome, Reply, did_you_mean, quote,
 };
-use crumple_content::Material;
-use serde_json::{Map, Value};
+use crumple_content::{Material, Parameter, Value};
+use serde_json::Map;
 
 use super::number;
 use crate::app::App;
@@ -33,57 +34,61 @@ fn material(app: &mut App, args: &Args) -> Outcome {
     };
     let Some(parameter) = args.get(1) else { return Ok(list(&first)) };
 
-    if parameter.eq_ignore_ascii_case(Material::SURFACE) {
-        let file = args
-            .get(2)
-            .map_or(first.surface_function, |it| (!it.is_empty()).then(|| it.to_owned()));
-        app.stage.edit_materials(&mut app.renderer, |material| {
-            if is_named(material) && args.len() > 2 {
-                material.surface_function.clone_from(&file);
-            }
-        });
-        let file = file.unwrap_or_default();
-        return Ok(Reply::new(format!("{parameter} = {}", quote(&file))).with("value", file));
-    }
     if args.len() > 2 {
-        let values = parse(parameter, &args.rest(2).join(" "))?;
-        first.set_parameter(parameter, &values)?;
+        let value = parse(&first.parameter(parameter)?, &args.rest(2).join(" "))?;
+        let set =
+            |material: &mut Material| material.set_parameter(parameter, &value, Path::new(""));
+        set(&mut first).map_err(|error| error.message)?;
         app.stage.edit_materials(&mut app.renderer, |material| {
             if is_named(material) {
-                // Water and paint may share a name, and then only one kind has the parameter.
-                material.set_parameter(parameter, &values).ok();
+                // Water and paint may share a name, and then only one type has the parameter.
+                set(material).ok();
             }
         });
     }
-    let values = first.parameter(parameter)?;
-    Ok(Reply::new(format!("{parameter} = {}", text(&values))).with("value", json(&values)))
+    let Parameter { name, value, help, .. } = first.parameter(parameter)?;
+    let text = if args.len() > 2 {
+        format!("{name} = {value}")
+    } else {
+        format!("{name} = {value}\n  {help}")
+    };
+    Ok(Reply::new(text).with("value", json(&value)))
 }
 
 fn list(material: &Material) -> Reply {
     let parameters = material.parameters();
-    let lines = parameters.iter().map(|(name, values)| format!("{name} = {}", text(values)));
-    let fields: Map<_, _> =
-        parameters.iter().map(|(name, it)| ((*name).into(), json(it))).collect();
+    let lines = parameters.iter().map(|it| format!("{} = {}", it.name, it.value));
+    let fields: Map<_, _> = parameters.iter().map(|it| (it.name.into(), json(&it.value))).collect();
     Reply::lines(lines).with("parameters", fields)
 }
 
-/// Reads numbers or `#rrggbb` as cvars do.
-fn parse(parameter: &str, text: &str) -> Result<Vec<f32>, Error> {
-    let kind = if text.starts_with('#') {
-        Declaration::new(parameter, Color([0.0; 3]), "")
-    } else {
-        Declaration::new(parameter, 0.0_f32, "")
-    };
-    let words = text.split([' ', ',']).filter(|word| !word.is_empty());
-    let values = words.map(|word| kind.parse(word)).collect::<Result<Vec<_>, _>>()?;
-    Ok(values.iter().flat_map(|value| value.floats()).copied().collect())
+/// Reads switches, numbers and `#rrggbb` as cvars do.
+fn parse(parameter: &Parameter, text: &str) -> Result<Value, Error> {
+    let name = parameter.name;
+    Ok(match parameter.value {
+        Value::Text(_) => Value::Text(text.to_owned()),
+        Value::Whole(_) => text.parse().map_or_else(|_| Value::Text(text.to_owned()), Value::Whole),
+        Value::Switch(_) => Value::Switch(
+            Declaration::new(name, false, "").parse(text)? == crumple_console::Value::Bool(true),
+        ),
+        Value::Numbers(_) => {
+            let kind = match text.starts_with('#') {
+                true => Declaration::new(name, Color([0.0; 3]), ""),
+                false => Declaration::new(name, 0.0_f32, ""),
+            };
+            let words = text.split([' ', ',']).filter(|word| !word.is_empty());
+            let values = words.map(|word| kind.parse(word)).collect::<Result<Vec<_>, _>>()?;
+            Value::Numbers(values.iter().flat_map(|value| value.floats()).copied().collect())
+        }
+    })
 }
 
-fn text(values: &[f32]) -> String {
-    values.iter().map(f32::to_string).collect::<Vec<_>>().join(" ")
-}
-
-/// One number as a number, and several as a string, like a cvar's value.
-fn json(values: &[f32]) -> Value {
-    if let [value] = values { number(*value) } else { text(values).into() }
+/// Several numbers are a string, like a cvar's value.
+fn json(value: &Value) -> serde_json::Value {
+    match value {
+        Value::Numbers(numbers) if numbers.len() == 1 => number(numbers[0]),
+        Value::Whole(bits) => (*bits).into(),
+        Value::Switch(is_on) => (*is_on).into(),
+        Value::Numbers(_) | Value::Text(_) => value.to_string().into(),
+    }
 }

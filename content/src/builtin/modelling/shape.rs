@@ -6,7 +6,7 @@ use std::ops::{Add, AddAssign};
 use nalgebra::UnitQuaternion;
 
 use super::{Vec3, vec3};
-use crate::MeshData;
+use crate::{MeshData, Solid};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Vertex {
@@ -62,6 +62,13 @@ impl Shape {
 
     pub(crate) fn map(mut self, change: impl Fn(Vertex) -> Vertex) -> Self {
         self.vertices.iter_mut().for_each(|vertex| *vertex = change(*vertex));
+        self
+    }
+
+    /// Without the triangles of which no corner is wanted.
+    pub(crate) fn keeping(mut self, is_wanted: impl Fn(&Vertex) -> bool) -> Self {
+        let wanted: Vec<_> = self.vertices.iter().map(is_wanted).collect();
+        self.triangles.retain(|corners| corners.iter().any(|&corner| wanted[corner as usize]));
         self
     }
 
@@ -179,5 +186,12 @@ impl From<Shape> for MeshData {
             indices: triangles.into_flattened(),
             ..Self::default()
         }
+    }
+}
+
+impl From<&Shape> for Solid {
+    fn from(shape: &Shape) -> Self {
+        let points = shape.vertices.iter().map(|vertex| vertex.position.into()).collect();
+        Self::Mesh { points, triangles: shape.triangles.clone() }
     }
 }

@@ -9,8 +9,8 @@ use crate::builtin::Surface;
 use crate::builtin::finishes::plain;
 use crate::builtin::modelling::math::{length, mix, ramp};
 use crate::builtin::modelling::noise::{fractal, random};
-use crate::builtin::modelling::solids::lathe;
 use crate::builtin::modelling::{Shape, Vec3, Vertex, vec3};
+use crate::builtin::trees::spruce;
 use crate::{Node, Solid};
 
 const VERGE_WIDTH: f32 = 3.0;
@@ -30,7 +30,7 @@ pub(super) fn add(site: &mut Site) {
         vertex.tinted([[0.8, 0.8, 0.8], [0.6, 0.68, 0.45]][ring as usize])
     });
     site.surfaces.insert(site.solids.len(), Surface::Gravel);
-    site.solids.push(solid(&verge));
+    site.solids.push(Solid::from(&verge));
     site.kit.part("verge", None, [(gravel, verge.tiled(Surface::Gravel.metres()))]);
 
     let grass = Surface::Grass.add_to(&mut site.kit);
@@ -40,7 +40,7 @@ pub(super) fn add(site: &mut Site) {
             land_at(on_ring(sector * SPOKES / SECTORS + spoke, distance))
         });
         site.surfaces.insert(site.solids.len(), Surface::Grass);
-        site.solids.push(solid(&land));
+        site.solids.push(Solid::from(&land));
         site.kit.part("land", None, [(grass, land)]);
     }
     plant_trees(site);
@@ -90,11 +90,6 @@ fn land_at(place: Vec3) -> Vertex {
     Vertex { uv, ..Vertex::new(place + Vec3::y() * height(place), normal) }.tinted(color)
 }
 
-fn solid(shape: &Shape) -> Solid {
-    let points = shape.vertices.iter().map(|vertex| vertex.position.into()).collect();
-    Solid::Mesh { points, triangles: shape.triangles.clone() }
-}
-
 fn plant_trees(site: &mut Site) {
     let foliage = site.kit.material(plain("foliage", [1.0; 3], 0.95), []);
     let kinds = [1, 2, 3].map(|seed| site.kit.mesh([(foliage, spruce(seed))]));
@@ -113,31 +108,4 @@ fn plant_trees(site: &mut Site) {
             ..Node::new("tree", None, kinds[trial as usize % kinds.len()].clone())
         });
     }
-}
-
-/// A tree one unit tall: whorls of drooping boughs, dark within and light at the tips.
-fn spruce(seed: u32) -> Shape {
-    const WHORLS: u32 = 13;
-    const BOUGHS: u32 = 8;
-    let tip_color = mix([0.04, 0.085, 0.028], [0.085, 0.12, 0.03], random(0, 0, seed));
-    let whorl = |level: u32| {
-        let up = level as f32 / WHORLS as f32;
-        let (radius, y) = (0.23 * (1.03 - up).powf(0.85), 0.1 + 0.86 * up);
-        Shape::sheet(2 * BOUGHS, 1, |corner, row| {
-            if row == 1 {
-                return Vertex::new(vec3(0.0, y + 0.13, 0.0), Vec3::y())
-                    .tinted([0.008, 0.018, 0.008]);
-            }
-            let chance = |which| random(corner % (2 * BOUGHS), level, 10 * seed + which);
-            let turn =
-                (corner as f32 + 0.8 * chance(0)) / (2 * BOUGHS) as f32 + 0.37 * level as f32;
-            let (sin, cos) = (TAU * turn).sin_cos();
-            let out = if corner % 2 == 0 { 0.75 + 0.45 * chance(1) } else { 0.45 };
-            let position = vec3(sin * radius * out, y - 0.05 * out * chance(2), cos * radius * out);
-            let color = tip_color.map(|value| value * out * out);
-            Vertex::new(position, vec3(sin, 0.6, cos).normalize()).tinted(color)
-        })
-    };
-    let trunk = lathe(&[[0.018, 0.0], [0.012, 0.25]], 5).tinted([0.05, 0.032, 0.02]);
-    trunk + (0..WHORLS).map(whorl).sum()
 }

@@ -22,7 +22,7 @@ impl Texels {
             .buffer_offset(self.data.offset)
             .image_subresource(layers.layer_count(self.layers.len() as u32))
             .image_offset(vk::Offset3D { x: x as i32, y: y as i32, z: 0 })
-            .image_extent(vk::Extent3D { width, height, depth: 1 })
+            .image_extent(vk::Extent3D { width, height, depth: image.desc.extent(0)[2] })
     }
 }
 
