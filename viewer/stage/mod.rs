@@ -103,6 +103,7 @@ impl Stage {
         }
         self.world.set_solids(&scene.solids);
         self.world.set_coverings(&scene.coverings);
+        self.world.set_water(scene.water_bodies(), &scene.spacers);
         self.effects.forget_scenery();
         self.scene = scene;
         Ok(())
@@ -246,7 +247,7 @@ impl Stage {
             sky,
             instances: Vec::new(),
             bodies: Vec::new(),
-            water: WaterDetails { spacers, decals, ripples: &[] },
+            water: WaterDetails { spacers, decals, ripples: self.world.ripples() },
             earlier: None,
             panes: Vec::new(),
             dirt_order: coatings::dirt_order(dirt),

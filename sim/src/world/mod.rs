@@ -5,6 +5,7 @@ mod ground;
 mod impacts;
 mod requests;
 mod scenery;
+mod water;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -40,6 +41,7 @@ pub const MAX_DISTANCE: f32 = 50_000.0;
 pub struct World {
     physics: Physics,
     scenery: Scenery,
+    waters: water::Waters,
     ground: Ground,
     bodies: BTreeMap<BodyId, Body>,
     spawned: u32,
@@ -60,6 +62,7 @@ impl World {
         Self {
             physics,
             scenery,
+            waters: Default::default(),
             ground: Ground::default(),
             bodies: BTreeMap::new(),
             spawned: 0,
@@ -102,10 +105,11 @@ impl World {
             body.push_on_wheels(physics);
         }
         bodies.values_mut().for_each(|body| body.land_collision(physics));
+        self.float();
 
-        physics.step();
-        context.steps += 1;
-        if context.settings.body.contact_damage {
+        self.physics.step();
+        self.context.steps += 1;
+        if self.context.settings.body.contact_damage {
             self.impacts().iter().for_each(|impact| self.apply(impact));
         }
 
@@ -125,6 +129,7 @@ impl World {
             body.rebuild_collision(physics, context);
         }
         self.advance_dirt();
+        self.wade();
     }
 
     /// Sets a new body at rest on the ground at or below `position`, turned by `yaw` radians about Y.
