@@ -10,4 +10,5 @@ mod remote;
 mod scenes;
 mod support;
 mod vehicles;
+mod water;
 mod window;

@@ -46,7 +46,7 @@ parameters! {
         /// A grey image of square frames, one above another, that loop.
         "Caustic" => caustic: Texture = Texture::of(Channels::Slices);
         /// The depth at the right edge of DepthLUT.
-        "LUTDepth" => lut_depth: f32 = 9.0, 0.01..=1000.0;
+        "LUTDepth" => lut_depth: f32 = 14.0, 0.01..=1000.0;
         /// How far below its surface the water reaches, for a camera or a car.
         "Depth" => depth: f32 = 100.0, 0.0..=10_000.0;
 
@@ -85,7 +85,7 @@ parameters! {
         "ShorelineIntensity" => shoreline_intensity: f32 = 0.8, 0.0..=10.0;
 
         /// The colour of the light that scatters back out of deep water.
-        "Color" => color: [f32; 3] = [0.012, 0.115, 0.135], 0.0..=1.0;
+        "Color" => color: [f32; 3] = [0.018, 0.088, 0.1], 0.0..=1.0;
         /// How much of the sky's light scatters.
         "AmbientIntensity" => ambient_intensity: f32 = 1.0, 0.0..=10.0;
         /// How much waves glow with the sun behind them.
@@ -96,13 +96,13 @@ parameters! {
         "DiffuseIntensity" => diffuse_intensity: f32 = 0.7, 0.0..=10.0;
 
         /// The distance under water at which a twentieth of the view is left.
-        "FogTransparency" => fog_transparency: f32 = 30.0, 0.01..=10_000.0;
+        "FogTransparency" => fog_transparency: f32 = 42.0, 0.01..=10_000.0;
         /// The depth at which no light is left.
-        "FogLightingDepth" => fog_lighting_depth: f32 = 16.0, 0.01..=10_000.0;
+        "FogLightingDepth" => fog_lighting_depth: f32 = 18.0, 0.01..=10_000.0;
         /// The depth at which light starts to fade.
         "LightingOffset" => lighting_offset: f32 = 0.0, -10_000.0..=10_000.0;
         /// The colour of the fog under water, before it is lit.
-        "FogColor" => fog_color: [f32; 3] = [0.03, 0.2, 0.24], 0.0..=1.0;
+        "FogColor" => fog_color: [f32; 3] = [0.018, 0.105, 0.14], 0.0..=1.0;
         /// The fog takes this root of the sky's light.
         "FogEnvironmentLighting" => fog_environment_lighting: f32 = 1.0, 0.01..=100.0;
         /// The fog takes this root of the sun's light.

@@ -14,9 +14,6 @@ pub(super) const SHADER_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::fro
         | vk::ShaderStageFlags::COMPUTE.as_raw(),
 );
 
-/// The most that every Vulkan device takes.
-const PUSH_CONSTANT_BYTES: u32 = 128;
-
 /// One vertex buffer's layout.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct VertexStream {
@@ -209,13 +206,7 @@ impl Drop for Pipeline {
 
 fn create_layout(device: &Device, sets: &[Arc<SetLayout>]) -> Result<vk::PipelineLayout> {
     let sets: Vec<_> = sets.iter().map(|set| set.raw).collect();
-    let ranges = [vk::PushConstantRange {
-        stage_flags: SHADER_STAGES,
-        offset: 0,
-        size: PUSH_CONSTANT_BYTES,
-    }];
-    let info =
-        vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&ranges);
+    let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets);
     // SAFETY: the set layouts are alive.
     Ok(unsafe { device.raw.create_pipeline_layout(&info, None) }?)
 }

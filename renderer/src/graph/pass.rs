@@ -120,6 +120,20 @@ impl Raster {
 }
 
 impl Work {
+    /// Those that its dispatches or draws share, and then the own of each.
+    pub fn bindings_mut(&mut self) -> Vec<&mut Bindings> {
+        match self {
+            Self::Compute { bindings, dispatches } => [bindings]
+                .into_iter()
+                .chain(dispatches.iter_mut().map(|it| &mut it.bindings))
+                .collect(),
+            Self::Raster(Raster { bindings, draws, .. }) => {
+                [bindings].into_iter().chain(draws.iter_mut().map(|it| &mut it.bindings)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     pub fn uses(&self) -> Vec<(Resource, Access)> {
         match self {
             Self::CopyBuffer { from, to } => {

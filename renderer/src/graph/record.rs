@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::pass::{Pass, Raster, Work};
 use super::{Bindings, Graph};
-use crate::backend::{Commands, Descriptor, Pipeline, SetLayout};
+use crate::backend::{Commands, Descriptor, DeviceKind, Pipeline, SetLayout};
 use crate::error::Result;
 use crate::pipelines::{Patience, PipelineKey, Pipelines};
 
@@ -22,15 +22,22 @@ impl Graph {
     ) -> Result<()> {
         let tunables = Descriptor::Uniform(self.stage(pipelines.tunable_values())?);
         let mut keys = Vec::new();
-        for pass in &mut self.passes {
-            if let Work::Compute { bindings, .. } | Work::Raster(Raster { bindings, .. }) =
-                &mut pass.work
-            {
-                bindings.descriptors.push(("tunables", tunables.clone()));
+        let mut passes = std::mem::take(&mut self.passes);
+        for pass in &mut passes {
+            for (index, bindings) in pass.work.bindings_mut().into_iter().enumerate() {
+                if !bindings.params.is_empty() {
+                    let params = Descriptor::Uniform(self.stage(&bindings.params)?);
+                    bindings.descriptors.push(("params", params));
+                }
+                if index == 0 {
+                    bindings.descriptors.push(("tunables", tunables.clone()));
+                    if self.device.info().kind == DeviceKind::Cpu {
+                        bindings.skip_fourth_uniform(&tunables);
+                    }
+                }
             }
             add_keys(&pass.work, pipelines, &mut keys)?;
         }
-        let passes = std::mem::take(&mut self.passes);
         let resolved = pipelines.resolve(&keys, patience)?;
         let mut resolved = resolved.iter();
         for run in passes.chunk_by(|a, b| a.name == b.name) {
@@ -124,6 +131,5 @@ fn record_draws(raster: &Raster, pipelines: &mut Resolved, commands: &mut Comman
 }
 
 fn bind(set: u32, bindings: &Bindings, commands: &mut Commands) -> Result<()> {
-    commands.push_constants(&bindings.params);
     if bindings.descriptors.is_empty() { Ok(()) } else { commands.bind_set(set, bindings.values()) }
 }

@@ -2,7 +2,10 @@
 
 mod damage;
 mod geometry;
+mod lens;
 mod lighting;
 mod overlay;
+mod rasterizers;
 mod see_through;
 mod studio;
+mod water;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crumple_content::{
-    Camera, Decal, Geometry, Image, Material, MeshData, Model, Node, Primitive, Projection, Ripple,
-    Sky, Spacer, Sun,
+    AlphaMode, Camera, Decal, Geometry, Image, Material, MeshData, Model, Node, Primitive,
+    Projection, Ripple, Sky, Spacer, Sun,
 };
 use crumple_renderer::{
     AssemblyId, Body, Earlier, Frame, Instance, Line, Options, Overlay, RenderSettings, Renderer,
@@ -112,6 +112,19 @@ impl Studio {
         self.place(assembly, at(center, half))
     }
 
+    /// Adds a level square, and looks straight down on the origin.
+    pub fn lay(&mut self, material: Material, center: [f32; 3], half: f32) {
+        let level = Matrix4::new_rotation(Vector3::x() * -std::f32::consts::FRAC_PI_2);
+        self.quad(material, center, half).world_from_local *= level;
+        self.camera = self.camera.looking_at(Point3::new(0.0, 5.0, 0.001), Point3::origin());
+    }
+
+    /// Whether drawing a frame takes a pass of this name.
+    pub fn runs(&mut self, pass: &str) -> bool {
+        self.shoot();
+        self.renderer.stats().passes.iter().any(|it| it.name == pass)
+    }
+
     pub fn shoot(&mut self) -> Shot {
         self.shoot_with(&[])
     }
@@ -151,6 +164,12 @@ impl Shot {
     pub fn at(&self, x: f32, y: f32) -> [u8; 3] {
         let [column, row] = [x, -y].map(|metres| ((metres + 2.0) / 4.0 * SIZE as f32) as usize);
         *self.0[(row * SIZE as usize + column) * 4..].first_chunk().unwrap()
+    }
+
+    /// The number of pixels in which some channel differs by more than `steps`.
+    pub fn changed(&self, other: &Self, steps: u8) -> usize {
+        let pixels = self.0.chunks(4).zip(other.0.chunks(4));
+        pixels.filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > steps)).count()
     }
 
     /// Checks that a point shows this linear radiance, to within `steps` of 255.
@@ -195,6 +214,15 @@ pub fn matt([red, green, blue]: [f32; 3]) -> Material {
 
 pub fn unlit(color: [f32; 3]) -> Material {
     Material { unlit: true, ..matt(color) }
+}
+
+/// Half see-through.
+pub fn veil([red, green, blue]: [f32; 3]) -> Material {
+    Material {
+        base_color: [red, green, blue, 0.5],
+        alpha_mode: AlphaMode::Blend,
+        ..unlit([0.0; 3])
+    }
 }
 
 pub fn image(width: u32, height: u32, texel: impl Fn(u32, u32) -> [u8; 4]) -> Image {

@@ -6,7 +6,7 @@
 
 layout(local_size_x = 64) in;
 
-layout(push_constant) uniform Params { CullParams params; };
+uniform Params { CullParams params; };
 readonly buffer Runs { Run runs[]; };
 writeonly buffer Commands { Command commands[]; };
 // A batch's count is at the index of its first run.

@@ -13,7 +13,7 @@
 
 layout(local_size_x = RUN_LENGTH) in;
 
-layout(push_constant) uniform Params { CullParams params; };
+uniform Params { CullParams params; };
 uniform View { CullView view; };
 readonly buffer Runs { Run runs[]; };
 readonly buffer Instances { Instance instances[]; };

@@ -5,7 +5,7 @@
 #include <MotionParams>
 #include "common/frame.glsl"
 
-layout(push_constant) uniform Params { MotionParams params; };
+uniform Params { MotionParams params; };
 
 // In pixels, from the middle of the streak to its end. `before` is where the point was.
 vec2 streak(vec2 pixel, vec3 before) {

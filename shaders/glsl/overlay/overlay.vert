@@ -2,7 +2,7 @@
 
 #include <OverlayParams>
 
-layout(push_constant) uniform Params { OverlayParams params; };
+uniform Params { OverlayParams params; };
 
 layout(location = 0) in vec3 in_position;
 layout(location = 1) in vec4 in_color;

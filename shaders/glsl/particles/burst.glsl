@@ -9,7 +9,7 @@
 #include "noise/hash.glsl"
 
 layout(local_size_x = 128) in;
-layout(push_constant) uniform Params { ParticleParams params; };
+uniform Params { ParticleParams params; };
 readonly buffer Bursts { BurstRecord bursts[]; };
 
 BurstRecord burst;

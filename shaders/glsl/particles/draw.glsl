@@ -8,7 +8,7 @@
 #include "common/frame.glsl"
 #include "common/math.glsl"
 
-layout(push_constant) uniform Params { ParticleDrawParams params; };
+uniform Params { ParticleDrawParams params; };
 readonly buffer Showns { Shown shown[]; };
 
 // A place outside the picture, for the corners of a particle that is not drawn.

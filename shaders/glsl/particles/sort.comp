@@ -3,7 +3,7 @@
 #include <SortParams>
 
 layout(local_size_x = SORT_BLOCK / 2) in;
-layout(push_constant) uniform Params { SortParams params; };
+uniform Params { SortParams params; };
 buffer Order { uvec2 order[]; };
 
 shared uvec2 block[SORT_BLOCK];

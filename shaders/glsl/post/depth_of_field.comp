@@ -5,7 +5,7 @@
 #include "common/math.glsl"
 #include "post/layers.glsl"
 
-layout(push_constant) uniform Params { FocusParams params; };
+uniform Params { FocusParams params; };
 uniform sampler2D scene;
 layout(rgba16f) writeonly uniform image2D target;
 

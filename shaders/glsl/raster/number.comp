@@ -7,7 +7,7 @@
 const uint THREADS = 128;
 layout(local_size_x = THREADS) in;
 
-layout(push_constant) uniform Params { CullParams params; };
+uniform Params { CullParams params; };
 buffer RunStarts { uint run_starts[]; };
 
 shared uint totals[THREADS];

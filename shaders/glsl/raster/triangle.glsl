@@ -13,7 +13,7 @@ vec4 clip_position;
 #include "mesh/mesh.vert"
 #undef main
 
-layout(push_constant) uniform Params { RasterBatch batch; };
+uniform Params { RasterBatch params; };
 
 // The number of each run's first triangle, and last the number of them all.
 readonly buffer RunStarts { uint run_starts[]; };
@@ -30,8 +30,8 @@ struct Triangle {
 
 // The triangle must be one of the batch's.
 Triangle find_triangle(uint number) {
-    uint run = batch.first_run;
-    for (uint end = batch.end_run; end - run > 1;) {
+    uint run = params.first_run;
+    for (uint end = params.end_run; end - run > 1;) {
         uint middle = (run + end) / 2;
         if (run_starts[middle] <= number) run = middle; else end = middle;
     }

@@ -13,7 +13,7 @@
 #include "mesh/varyings.glsl"
 #endif
 
-layout(push_constant) uniform Params { ShadowParams params; };
+uniform Params { ShadowParams params; };
 
 void main() {
     vec3 position = rest_position();

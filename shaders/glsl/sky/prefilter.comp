@@ -5,7 +5,7 @@
 #include "lighting/brdf.glsl"
 #include "sky/panorama.glsl"
 
-layout(push_constant) uniform Params { PrefilterParams params; };
+uniform Params { PrefilterParams params; };
 layout(rgba16f) writeonly uniform image2DArray faces;
 
 // In Vulkan's order of faces: +X, -X, +Y, -Y, +Z, -Z.

@@ -9,9 +9,9 @@ layout(rgba8) writeonly uniform image2D normal_detail;
 layout(rgba16f) writeonly uniform image2D depth_lut;
 layout(rgba8) writeonly uniform image3D caustic;
 
-const vec3 TRANSMITTANCE = vec3(0.62, 0.87, 0.88); // @cvar r.Water.Transmittance [0.001, 1] The light that is left after one metre, in the default DepthLUT.
+const vec3 TRANSMITTANCE = vec3(0.68, 0.88, 0.88); // @cvar r.Water.Transmittance [0.001, 1] The light that is left after one metre, in the default DepthLUT.
 // The default of the material's LUTDepth.
-const float LUT_DEPTH = 9.0;
+const float LUT_DEPTH = 14.0;
 
 // The distances to the nearest two of `cells` by `cells` points, which circle once in each `turn`.
 vec2 nearest_two(vec2 uv, float cells, float turn) {

@@ -11,6 +11,9 @@ uniform WaterViewBlock { WaterView water_view; };
 uniform sampler2D behind_color;
 uniform sampler2D mirror_map;
 
+// Metres that a ray walks, from water near the camera.
+const float REACH = 200.0;
+
 // How far behind the depth buffer a point is, in metres.
 float overshoot(vec3 position) { return depth_of(position) - depth_at_uv(uv_of(position)); }
 
@@ -19,9 +22,9 @@ vec4 trace_reflection(vec3 origin, vec3 direction, float roughness, out float fa
     // Steps grow by a fixed factor, which keeps them about even in the picture.
     float scale = max(depth_of(origin), 1.0);
     float steps = float(frame.water_reflection_steps);
-    float growth = pow(600.0, 1.0 / max(steps, 1.0));
     float near = 0.0;
-    far = 0.02 * scale;
+    far = 0.03 * scale;
+    float growth = pow((REACH + 8.0 * scale) / far, 1.0 / max(steps - 1.0, 1.0));
     bool found = false;
     for (float i = 0.0; i < steps && !found; i++) {
         vec3 point = origin + direction * far;
@@ -42,7 +45,7 @@ vec4 trace_reflection(vec3 origin, vec3 direction, float roughness, out float fa
     vec2 uv = uv_of(hit);
     vec2 to_border = 0.5 - abs(uv - 0.5);
     // A ray that went far behind something passed it rather than met it.
-    float trust = ramp(0.5 + 0.15 * far, 0.2 + 0.05 * far, overshoot(hit)) * ramp(0.0, 0.05, min(3.0 * to_border.x, to_border.y));
+    float trust = ramp(0.8 + 0.4 * far, 0.3 + 0.15 * far, overshoot(hit)) * ramp(0.0, 0.05, min(3.0 * to_border.x, to_border.y));
     float blur = square(roughness) * far * frame.pixels_per_metre / spread_at(depth_of(hit));
     return vec4(textureLod(behind_color, uv, log2(1.0 + blur)).rgb, trust);
 }

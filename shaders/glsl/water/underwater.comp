@@ -6,7 +6,7 @@
 #include "resolve/scene.glsl"
 #include "water/light.glsl"
 
-layout(push_constant) uniform Params { UnderwaterParams params; };
+uniform Params { UnderwaterParams params; };
 uniform SceneSampler depth_buffer;
 layout(rgba16f) writeonly uniform image2D target;
 
@@ -42,7 +42,7 @@ float shafts(vec3 from, vec3 direction, float range) {
         sum += beam * sunlight_at(point, up) * square(daylight_at(depth)) * through_fog(i * stride);
     }
     float towards_sun = 0.5 - 0.5 * dot(direction, refract(-frame.to_sun, up, 1.0 / WATER_IOR));
-    return water.shafts_intensity * sum * stride * mix(0.35, 1.8, square(towards_sun));
+    return water.shafts_intensity * sum * stride * mix(0.5, 2.6, square(towards_sun));
 }
 
 void main() {

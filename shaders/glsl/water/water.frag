@@ -95,9 +95,10 @@ vec3 seen_from_below(Point point) {
     sky += frame.sun_illuminance * point.sunlight * pow(saturate(dot(into_air, frame.to_sun)), 300.0);
     vec3 above = depth_at_uv(uv) > 1e4 ? sky : textureLod(behind_color, uv, 0.0).rgb;
 
-    vec3 fog = fog_color(1.0, point.up);
+    vec3 mirrored = reflect(-point.to_eye, point.normal);
+    vec3 fog = fog_color(saturate(-dot(mirrored, point.up)) * water.fog_transparency / 3.0, point.up);
     float range;
-    vec4 traced = trace_reflection(v_position, reflect(-point.to_eye, point.normal), 0.1, range);
+    vec4 traced = trace_reflection(v_position, mirrored, 0.1, range);
     vec3 depths = mix(fog, traced.rgb * tint_at_depth(range / 4.0).rgb, traced.a * through_fog(range));
     return mix(above, depths, mirrored_share);
 }

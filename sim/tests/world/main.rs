@@ -11,3 +11,4 @@ mod parts;
 mod rig_files;
 mod rigging;
 mod support;
+mod water;

@@ -53,7 +53,7 @@ fn on_track(place: Vec3) -> f32 {
 pub(super) fn height(place: Vec3) -> f32 {
     let ([lake, _], out) = (inside_water(place), from_shore(place));
     let shallows = 0.13 * out / (1.0 + 0.13 * out.abs());
-    let deep = (LAKE_DEPTH - 0.5) * ramp(2.5, 14.0, lake);
+    let deep = (LAKE_DEPTH - 0.5) * ramp(0.5, 17.0, lake);
     let bumps = noise(place, 3.0, 2, 2) * (0.05 + 0.07 * deep);
     let ford = shallows.max(-FORD_DEPTH);
     let low = shallows + bumps - deep + on_track(place) * (ford - shallows - bumps);
@@ -84,9 +84,13 @@ pub(super) fn add(kit: &mut Kit) -> Vec<Solid> {
     let land = land.smoothed();
     let solid = Solid::from(&land);
 
-    // The two sheets cross, which gives the grass an edge finer than the grid.
     let sand = land.clone().keeping(|vertex| grassiness(vertex.position) < 0.99).map(sandy);
-    let grass = land.keeping(|vertex| grassiness(vertex.position) > 0.01).map(grassy);
+    // The grass rises through the sand. Where it does, a finer grid gives it a ragged edge.
+    let is_edge = |vertex: &Vertex| {
+        grassiness(vertex.position) < 0.99 && (vertex.position - MIDDLE).amax() < 36.0
+    };
+    let grass = land.keeping(|vertex| grassiness(vertex.position) > 0.01);
+    let grass = grass.divided(is_edge).divided(is_edge).map(grassy);
     let layers = [(add_sand(kit), sand), (Surface::Grass.add_to(kit), grass)];
     kit.part("land", None, layers);
     plant_trees(kit);
@@ -112,8 +116,10 @@ fn sandy(vertex: Vertex) -> Vertex {
 
 fn grassy(mut vertex: Vertex) -> Vertex {
     let place = vertex.position;
-    vertex.position.y += 0.1 * (grassiness(place) - 0.5);
+    vertex.position.y += 0.08 * (grassiness(place) - 0.5)
+        + 0.05 * ramp(0.99, 0.8, grassiness(place)) * noise(place, 0.5, 2, 10);
     let meadow = mix([0.62, 0.8, 0.6], [1.0, 0.95, 0.8], ramp(-0.5, 0.5, noise(place, 18.0, 3, 7)));
+    let meadow = mix([1.0, 0.82, 0.75], meadow, ramp(0.4, 1.0, grassiness(place)));
     let color = mix(meadow, [0.28, 0.42, 0.42], 0.85 * ramp(25.0, 260.0, from_shore(place)));
     mapped(vertex, Surface::Grass.metres()).tinted(color)
 }

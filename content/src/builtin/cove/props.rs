@@ -115,9 +115,9 @@ fn jetty() -> Shape {
 /// A rowing boat along Z, whose floor is below the waterline.
 fn boat() -> Shape {
     let hull = |inset: f32| {
-        let half = Shape::sheet(20, 6, |column, row| {
+        let half = Shape::sheet(20, 12, |column, row| {
             let (along, (up, out)) =
-                (column as f32 / 10.0 - 1.0, (PI / 2.0 * (row as f32 / 6.0 - 1.0)).sin_cos());
+                (column as f32 / 10.0 - 1.0, (PI / 2.0 * (row as f32 / 12.0 - 1.0)).sin_cos());
             let beam =
                 (0.72 - inset) * (1.0 - along.abs().powf(2.6)).max(1e-3) * out.max(1e-4).powf(0.6);
             let sheer = 0.3 + 0.14 * along * along;

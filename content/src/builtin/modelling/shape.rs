@@ -72,6 +72,27 @@ impl Shape {
         self
     }
 
+    /// With each triangle that has a picked corner cut in four. It leaves cracks between those and
+    /// the rest, if the new corners are then moved.
+    pub(crate) fn divided(mut self, is_picked: impl Fn(&Vertex) -> bool) -> Self {
+        let picked: Vec<_> = self.vertices.iter().map(is_picked).collect();
+        for corners @ [a, b, c] in std::mem::take(&mut self.triangles) {
+            if !corners.iter().any(|&corner| picked[corner as usize]) {
+                self.triangles.push(corners);
+                continue;
+            }
+            let [ab, bc, ca] = [[a, b], [b, c], [c, a]].map(|ends| {
+                let [from, to] = ends.map(|end| self.vertices[end as usize]);
+                let (position, normal) =
+                    ((from.position + to.position) / 2.0, from.normal + to.normal);
+                self.vertices.push(Vertex::new(position, normal.normalize()));
+                self.vertices.len() as u32 - 1
+            });
+            self.triangles.extend([[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]]);
+        }
+        self
+    }
+
     pub(crate) fn at(self, x: f32, y: f32, z: f32) -> Self {
         self.moved(vec3(x, y, z))
     }

@@ -15,7 +15,6 @@ pub use self::raster::{Attachment, DrawCall, Rect};
 pub use self::transfer::Texels;
 use super::access::Barrier;
 use super::descriptors::DescriptorPools;
-use super::pipeline::SHADER_STAGES;
 use super::timers::Timers;
 use super::{Access, Buffer, Descriptor, Device, Image, Pipeline, Slice};
 use crate::error::Result;
@@ -167,16 +166,6 @@ impl Commands {
         // SAFETY: the set was made from the pipeline's own layout.
         unsafe { api.cmd_bind_descriptor_sets(self.raw, *bind_point, *layout, index, &[set], &[]) };
         Ok(())
-    }
-
-    pub fn push_constants(&mut self, bytes: &[u8]) {
-        if !bytes.is_empty() {
-            let layout = Self::bound(&self.pipelines).layout;
-            // SAFETY: every layout has the same range, and parameters are smaller than it.
-            unsafe {
-                self.device.raw.cmd_push_constants(self.raw, layout, SHADER_STAGES, 0, bytes)
-            };
-        }
     }
 
     /// Runs at least this many threads, in groups of the size that the shader declares.
