@@ -7,13 +7,15 @@ use nalgebra::{Quaternion, UnitQuaternion, Vector4};
 /// A clip that moves a model's nodes, and loops.
 #[derive(Clone, Debug, Default)]
 pub struct Animation {
+    /// The artist's name for it, or else its number.
+    pub name: String,
     /// The length of one loop, in seconds.
     pub duration: f32,
     /// What moves.
     pub tracks: Vec<Track>,
 }
 
-/// The part of a node's transform that a [`Track`] drives.
+/// The part of a node that a [`Track`] drives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Property {
     /// X, Y and Z.
@@ -22,6 +24,8 @@ pub enum Property {
     Rotation,
     /// X, Y and Z.
     Scale,
+    /// The weights of up to four morph targets, from this one on.
+    Weights(usize),
 }
 
 /// How a [`Track`] gets from one key to the next.

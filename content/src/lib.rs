@@ -12,6 +12,7 @@ pub mod fx;
 mod geometry;
 mod gltf;
 mod image_file;
+mod lamp;
 mod material;
 mod model;
 mod panorama;
@@ -20,6 +21,7 @@ mod playback;
 mod progress;
 pub mod rig;
 mod scene;
+mod stylized;
 mod transform;
 mod water;
 
@@ -29,12 +31,17 @@ pub use bounds::Aabb;
 pub use environment::{Camera, Panorama, Projection, Sky, Sun};
 pub use error::Error;
 pub use files::{parse_toml, read_text};
-pub use geometry::{Geometry, Lod, MAX_LODS, MeshData, VertexAttributes};
+pub use geometry::{
+    BoundVertex, Deformation, Geometry, Lod, MAX_LODS, MeshData, MorphDelta, Topology,
+    VertexAttributes,
+};
 pub use gltf::load_model;
+pub use lamp::Lamp;
 pub use material::{AlphaMode, Filter, Image, Material, Sampler, TextureRef, TextureSlot, Wrap};
-pub use model::{Model, Node, Primitive};
+pub use model::{Bone, Deformer, Model, Node, Primitive, Variant};
 pub use parameters::{Channels, Choice, Parameter, Texture, Value};
-pub use playback::{Group, Playback, Pose};
+pub use playback::{Act, Group, Playback, Pose, Posture};
 pub use progress::import_progress;
 pub use scene::{Covering, PlacedModel, Scene, SceneCvar, SceneHit, Solid, VehicleSpawn};
+pub use stylized::{Gradient, Gradients, Master, SpecPanorama, Stop, Stylized};
 pub use water::{Decal, Plane, Ripple, Spacer, Water, WaterBody};

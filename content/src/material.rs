@@ -1,6 +1,6 @@
 //! Materials and the images that they sample.
 
-use crate::Water;
+use crate::{Master, Stylized, Topology, Water};
 
 /// Decoded pixels. The slot that samples them decides whether they are sRGB.
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ pub enum Wrap {
     Clamp,
 }
 
-/// How a magnified texture is read.
+/// How a texture is read between its texels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Filter {
     /// Blended between texels.
@@ -42,6 +42,8 @@ pub struct Sampler {
     pub wrap: [Wrap; 2],
     /// The magnification filter.
     pub filter: Filter,
+    /// The minification filter. Mip levels are used with either.
+    pub minify: Filter,
 }
 
 /// A material's use of an image.
@@ -86,11 +88,15 @@ pub enum TextureSlot {
     ClearcoatNormal,
     /// Transmission in red.
     Transmission,
+    /// The thin film's strength in red.
+    Iridescence,
+    /// The thin film's thickness in green.
+    IridescenceThickness,
 }
 
 impl TextureSlot {
     /// Every slot, in the order of [`Material::textures`].
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
         Self::BaseColor,
         Self::MetallicRoughness,
         Self::Normal,
@@ -100,6 +106,8 @@ impl TextureSlot {
         Self::ClearcoatRoughness,
         Self::ClearcoatNormal,
         Self::Transmission,
+        Self::Iridescence,
+        Self::IridescenceThickness,
     ];
 
     /// Whether the slot holds sRGB colour rather than linear data.
@@ -149,6 +157,18 @@ pub struct Material {
     pub ior: f32,
     /// How far light travels inside, in the mesh's units. 0 is a thin wall, which bends no light.
     pub thickness: f32,
+    /// The share of red, green and blue light that is left after `attenuation_distance` inside.
+    pub attenuation_color: [f32; 3],
+    /// In metres.
+    pub attenuation_distance: f32,
+    /// The strength of a thin film, which colours reflections as oil does on water.
+    pub iridescence: f32,
+    /// The film's index of refraction.
+    pub iridescence_ior: f32,
+    /// The film's nanometres where its map is 0 and 1. With no map, it has the second.
+    pub iridescence_thickness: [f32; 2],
+    /// That of the geometry which is drawn with it.
+    pub topology: Topology,
     /// What alpha means.
     pub alpha_mode: AlphaMode,
     /// Whether back faces are drawn.
@@ -163,6 +183,8 @@ pub struct Material {
     pub textures: [Option<TextureRef>; TextureSlot::ALL.len()],
     /// Draws the surface as water, in place of all the above.
     pub water: Option<Box<Water>>,
+    /// Shades the surface with a master, which keeps only its colour and some of its textures.
+    pub stylized: Option<(Master, Box<Stylized>)>,
 }
 
 impl Material {
@@ -193,6 +215,12 @@ impl Default for Material {
             transmission: 0.0,
             ior: 1.5,
             thickness: 0.0,
+            attenuation_color: [1.0; 3],
+            attenuation_distance: 1.0,
+            iridescence: 0.0,
+            iridescence_ior: 1.3,
+            iridescence_thickness: [100.0, 400.0],
+            topology: Topology::Triangles,
             alpha_mode: AlphaMode::Opaque,
             double_sided: false,
             unlit: false,
@@ -200,6 +228,7 @@ impl Default for Material {
             surface_function: None,
             textures: Default::default(),
             water: None,
+            stylized: None,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The plain description of one frame: all that the renderer knows of the world.
 
-use crumple_content::{Aabb, Camera, Decal, Ripple, Sky, Spacer, Sun};
+use crumple_content::{Aabb, Camera, Decal, Lamp, Posture, Ripple, Sky, Spacer, Sun};
 use nalgebra::{Matrix4, Point3, Vector3};
 
 use crate::{DirtOrder, Pane, Particles, WheelDirt};
@@ -24,6 +24,11 @@ pub struct Frame<'a> {
     pub sun: Sun,
     /// The background and the ambient light.
     pub sky: &'a Sky,
+    /// Point and spot lights. Of those in view, the nearest 1,024 shine.
+    pub lamps: &'a [Lamp],
+    /// New shapes for assemblies from [`add_posable`](crate::Renderer::add_posable). One that is
+    /// not listed keeps its last.
+    pub postures: &'a [(AssemblyId, Posture)],
     /// The things in the world.
     pub instances: &'a [Instance],
     /// The damage that instances refer to.
@@ -73,6 +78,17 @@ pub struct Instance {
     pub world_from_local: Matrix4<f32>,
     /// The body whose dents and dirt it shows.
     pub attachment: Option<Attachment>,
+    /// The character that it is a part of. With none, it counts as a whole one.
+    pub figure: Option<Figure>,
+}
+
+/// What the character master needs to know of a whole character.
+#[derive(Clone, Copy, Debug)]
+pub struct Figure {
+    /// The heights of its lowest and highest points, as it is posed.
+    pub heights: [f32; 2],
+    /// Which rim it has, in place of the material's choice.
+    pub is_enemy: Option<bool>,
 }
 
 /// An instance's place on a body.

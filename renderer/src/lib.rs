@@ -22,10 +22,10 @@ pub use backend::{DeviceInfo, DeviceKind, Window, validation_errors};
 pub use coatings::{DirtOrder, Pane, PaneBreak, WheelDirt};
 pub use error::Error;
 pub use frame::{
-    AssemblyId, Attachment, Body, Earlier, Frame, Instance, Line, ModelId, NodeData, Overlay,
-    OverlayMesh, OverlayVertex, Tyre, WaterDetails,
+    AssemblyId, Attachment, Body, Earlier, Figure, Frame, Instance, Line, ModelId, NodeData,
+    Overlay, OverlayMesh, OverlayVertex, Tyre, WaterDetails,
 };
 pub use particles::{Burst, Obstacles, ParticleStats, Particles};
 pub use renderer::{Options, Renderer};
 pub use settings::{Limited, Rasterizer, RenderSettings, ShadowFilter, Vsync};
-pub use stats::{PassTime, Stats};
+pub use stats::{PassTime, ShaderCost, Stats};

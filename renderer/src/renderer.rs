@@ -16,7 +16,7 @@ use crate::graph::Graph;
 use crate::passes::{Passes, Picture, present};
 use crate::pipelines::{Patience, Pipelines};
 use crate::settings::{Limited, RenderSettings};
-use crate::stats::Stats;
+use crate::stats::{ShaderCost, Stats};
 use crate::view::View;
 
 /// What a [`Renderer`] is made from.
@@ -108,6 +108,12 @@ impl Renderer {
     /// Groups pieces of a model into something that a frame can place.
     pub fn add_assembly(&mut self, model: ModelId, assembly: &Assembly) -> AssemblyId {
         self.passes.store.add_assembly(model, assembly)
+    }
+
+    /// Like [`Self::add_assembly`], with its own copy of each vertex that joints or morph targets
+    /// move. It is drawn once [`Frame::postures`] has given it a shape.
+    pub fn add_posable(&mut self, model: ModelId, assembly: &Assembly) -> Result<AssemblyId> {
+        self.passes.store.add_posable(&mut self.graph, model, assembly)
     }
 
     /// Frees a model and its assemblies. Instances of them are no longer drawn.
@@ -202,6 +208,11 @@ impl Renderer {
     /// How many changed shader files have been accepted.
     pub fn shader_reloads(&self) -> u64 {
         self.pipelines.accepted_files()
+    }
+
+    /// The size of each shader that has been compiled.
+    pub fn shader_costs(&self) -> Vec<ShaderCost> {
+        self.pipelines.costs()
     }
 
     /// Why changed shaders are not in effect, each with its file and line.

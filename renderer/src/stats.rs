@@ -25,3 +25,14 @@ pub struct Stats {
     /// The memory behind all buffers and images.
     pub gpu_bytes: u64,
 }
+
+/// The size of one compiled shader, before the driver drops the features that it does not use.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ShaderCost {
+    /// From the shader folder.
+    pub path: &'static str,
+    /// The macros that it was compiled with.
+    pub defines: Vec<&'static str>,
+    /// What it runs.
+    pub work: crumple_shaders::Work,
+}

@@ -11,12 +11,14 @@ mod looks;
 mod sources;
 mod tunables;
 mod unit;
+mod work;
 
 pub use bindings::{Binding, BindingKind};
 pub use library::Library;
 pub use looks::{LOOKS_FILE, Look, LookKind, look_key};
 pub use sources::embedded;
 pub use tunables::{MAX_TUNABLES, Tunable};
+pub use work::Work;
 
 /// One variant of one shader.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,13 +1,16 @@
 //! The built program, driven as a user drives it, on lavapipe under the validation layer.
 
+mod animation;
 mod bench;
 mod command_line;
 mod damage;
+mod gltf;
 mod hot_reload;
 mod profiles;
 mod reference;
 mod remote;
 mod scenes;
+mod stylized;
 mod support;
 mod vehicles;
 mod water;

@@ -183,7 +183,7 @@ fn report(app: &App, arguments: &Arguments, mut ledger: Ledger, first_frame_ms: 
 /// How far into its loop the scene's first animation is.
 fn animation_time(app: &App) -> f64 {
     let mut models = app.stage.scene().models.iter();
-    match models.find_map(|placed| placed.model.animation.as_ref()) {
+    match models.find_map(|placed| placed.model.animations.first()) {
         Some(animation) if animation.duration > 0.0 => {
             app.stage.world.time() % f64::from(animation.duration)
         }

@@ -71,7 +71,10 @@ pub const SHORTCUTS: &[Shortcut] = &[
     },
     Shortcut { label: "Rig this model as a vehicle", binds: &[("v", RIG_OPEN_MODEL)] },
     Shortcut { label: "This help", binds: &[("f1", "toggle ui.Help")] },
-    Shortcut { label: "Settings", binds: &[("f2", "togglesettings")] },
+    Shortcut {
+        label: "Settings, gradients",
+        binds: &[("f2", "togglesettings"), ("f4", "togglegradients")],
+    },
     Shortcut { label: "Frame times", binds: &[("f3", "toggle ui.Stats")] },
     Shortcut {
         label: "Full screen, screenshot",
@@ -114,6 +117,7 @@ pub struct Controls {
     pub held: BTreeSet<Held>,
     pub console_is_open: bool,
     pub settings_are_open: bool,
+    pub gradients_are_open: bool,
 }
 
 impl Controls {
@@ -151,7 +155,16 @@ pub fn commands() -> Vec<Command<App>> {
         "down" => Down: "Flies down while its key is down.",
         "fast" => Fast: "Flies faster while its key is down.",
     };
-    let panels: [Command<App>; 2] = [
+    let panels: [Command<App>; 3] = [
+        Command::new(
+            "togglegradients",
+            "",
+            "Opens or closes the window's editor of stylized gradients.",
+            |app, _| {
+                app.controls.gradients_are_open ^= true;
+                Ok(Reply::default())
+            },
+        ),
         Command::new("toggleconsole", "", "Opens or closes the window's console.", |app, _| {
             app.controls.console_is_open ^= true;
             Ok(Reply::default())

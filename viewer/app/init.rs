@@ -36,6 +36,8 @@ pub fn run(Arguments { folder }: &Arguments, options: &Options) -> anyhow::Resul
         ("DeviceProfiles.ini", builtin::DEVICE_PROFILES),
         ("Scalability.ini", builtin::SCALABILITY),
         (SCENE, builtin::STARTER_SCENE),
+        ("character.material.toml", builtin::STARTER_MATERIAL),
+        ("gradients.toml", builtin::GRADIENTS),
     ];
     let settings = settings
         .iter()

@@ -1,9 +1,9 @@
 //! One moment of the stage, in the form that the renderer takes.
 
-use crumple_content::{Camera, Sky, Sun};
+use crumple_content::{Camera, Lamp, Posture, Sky, Sun};
 use crumple_renderer::{
-    Body, DirtOrder, Earlier, Frame, Instance, Line, NodeData, Overlay, Pane, Particles,
-    WaterDetails,
+    AssemblyId, Body, DirtOrder, Earlier, Frame, Instance, Line, NodeData, Overlay, Pane,
+    Particles, WaterDetails,
 };
 use crumple_sim::{Damage, Layers, Nodes};
 use nalgebra::Matrix4;
@@ -14,6 +14,8 @@ pub struct Description<'a> {
     pub(super) camera: Camera,
     pub(super) sun: Sun,
     pub(super) sky: &'a Sky,
+    pub(super) lamps: Vec<Lamp>,
+    pub(super) postures: Vec<(AssemblyId, Posture)>,
     pub(super) instances: Vec<Instance>,
     pub(super) bodies: Vec<Body<'a>>,
     pub(super) water: WaterDetails<'a>,
@@ -36,6 +38,8 @@ impl<'a> Description<'a> {
             camera: self.camera,
             sun: self.sun,
             sky: self.sky,
+            lamps: &self.lamps,
+            postures: &self.postures,
             instances: &self.instances,
             bodies: &self.bodies,
             panes: &self.panes,

@@ -57,6 +57,10 @@ impl Garage {
             let shows_dirt = culling.draws_dirt(body.id());
             let eye = description.camera.position().coords;
             let distance = (body.world_from_body().translation.vector - eye).norm();
+            let world_from_body = body.pose_at(blend).to_homogeneous();
+            description
+                .lamps
+                .extend(bay.design.rig().lamps.iter().map(|it| it.transformed(&world_from_body)));
             let first = description.bodies.len();
             for placement in body.placements_at(blend) {
                 let known =
@@ -72,6 +76,7 @@ impl Garage {
                 description.instances.push(Instance {
                     assembly: bay.gpu.assemblies[placement.group],
                     world_from_local: placement.world_from_local.to_homogeneous(),
+                    figure: None,
                     attachment: Some(Attachment {
                         body: index,
                         body_from_local: placement.body_from_local.to_homogeneous(),

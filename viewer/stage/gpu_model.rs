@@ -1,6 +1,6 @@
 //! A model's handles on the GPU.
 
-use crumple_content::{Assembly, Material, Model};
+use crumple_content::{Assembly, Material, Model, Variant};
 use crumple_renderer::{AssemblyId, Error, ModelId, Renderer};
 
 /// An uploaded model.
@@ -10,6 +10,7 @@ pub(super) struct GpuModel {
     pub assemblies: Vec<AssemblyId>,
     /// As they are drawn now, live edits included.
     pub materials: Vec<Material>,
+    pub variants: Vec<Variant>,
 }
 
 impl GpuModel {
@@ -20,6 +21,11 @@ impl GpuModel {
     ) -> Result<Self, Error> {
         let id = renderer.add_model(model)?;
         let assemblies = assemblies.into_iter().map(|it| renderer.add_assembly(id, it)).collect();
-        Ok(Self { id, assemblies, materials: model.materials.clone() })
+        Ok(Self {
+            id,
+            assemblies,
+            materials: model.materials.clone(),
+            variants: model.variants.clone(),
+        })
     }
 }

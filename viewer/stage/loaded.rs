@@ -36,8 +36,7 @@ impl LoadedScene {
                 fixtures.push(Fixture::new(placed.model.clone(), &is_wrecked));
                 fixtures.len() - 1
             });
-            fixtures[at].places.push(placed.world_from_model);
-            fixtures[at].directs |= scene.director == Some(index);
+            fixtures[at].places.push(index);
         }
         let roles = Role::rig_all(&scene.vehicles, cache_folder)?;
         Ok(Self { scene, fixtures, roles })

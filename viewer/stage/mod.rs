@@ -8,6 +8,7 @@ mod effects;
 mod garage;
 mod gpu_model;
 mod loaded;
+mod outfits;
 mod scenery;
 mod wrecks;
 
@@ -15,7 +16,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crumple_content::{Camera, Material, Scene};
+use crumple_content::{Act, Camera, Scene};
 use crumple_renderer::{Error, Line, Renderer, WaterDetails};
 use crumple_sim::{Culling, CullingSettings, Design, LayerOrder, STEP, World};
 
@@ -129,6 +130,16 @@ impl Stage {
         &self.scene
     }
 
+    /// Changes what one of the scene's models plays.
+    pub fn set_act(&mut self, model: usize, act: Act) {
+        self.scene.models[model].act = act;
+    }
+
+    /// Makes one of the scene's models an ally or an enemy, or leaves that to its materials.
+    pub fn set_enemy(&mut self, model: usize, is_enemy: Option<bool>) {
+        self.scene.models[model].is_enemy = is_enemy;
+    }
+
     /// The files that the scene and its vehicles were made from, or would be if they existed.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let of_vehicles = self.roles.iter().flat_map(|role| &role.design.rig().files);
@@ -166,29 +177,9 @@ impl Stage {
         });
     }
 
-    /// Every material, as it is drawn now.
-    pub fn materials(&self) -> impl Iterator<Item = &Material> {
-        let scenery = self.scenery.0.iter().map(|(_, gpu)| gpu);
-        scenery.chain(self.garage.0.iter().map(|bay| &bay.gpu)).flat_map(|gpu| &gpu.materials)
-    }
-
-    /// Lets `edit` change any of the materials.
-    pub fn edit_materials(&mut self, renderer: &mut Renderer, mut edit: impl FnMut(&mut Material)) {
-        let scenery = self.scenery.0.iter_mut().map(|(_, gpu)| gpu);
-        for gpu in scenery.chain(self.garage.0.iter_mut().map(|bay| &mut bay.gpu)) {
-            for (index, material) in gpu.materials.iter_mut().enumerate() {
-                let before = material.clone();
-                edit(material);
-                if *material != before {
-                    renderer.set_material(gpu.id, index, material);
-                }
-            }
-        }
-    }
-
     /// The present point of view.
     pub fn view(&self) -> Camera {
-        let animated = || self.scenery.director()?.pose(self.world.time()).camera;
+        let animated = || self.scenery.director(&self.scene, self.world.time())?.camera;
         self.camera.map(|free| free.camera()).or_else(animated).unwrap_or(self.scene.camera)
     }
 
@@ -245,6 +236,8 @@ impl Stage {
             camera,
             sun,
             sky,
+            lamps: self.scene.lamps.clone(),
+            postures: Vec::new(),
             instances: Vec::new(),
             bodies: Vec::new(),
             water: WaterDetails { spacers, decals, ripples: self.world.ripples() },
@@ -255,7 +248,7 @@ impl Stage {
             particles: self.effects.particles(self.shown_at()),
             lines: &self.lines,
         };
-        self.scenery.describe(&mut description);
+        self.scenery.describe(&self.scene, &mut description);
         self.garage.describe(&self.world, self.blend - steps, &self.culling, &mut description);
         description
     }

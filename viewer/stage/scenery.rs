@@ -2,29 +2,88 @@
 
 use std::sync::Arc;
 
-use crumple_content::{Model, Node, Playback};
-use crumple_renderer::{Attachment, Error, Instance, Renderer};
-use nalgebra::Matrix4;
+use crumple_content::{Aabb, Model, Node, PlacedModel, Playback, Pose, Scene};
+use crumple_renderer::{AssemblyId, Attachment, Error, Figure, Instance, Renderer};
+use rayon::prelude::*;
 
 use super::description::Description;
 use super::gpu_model::GpuModel;
 use super::wrecks::{self, Wrecks};
 
+/// Fewer poses than this are worked out sooner than another thread wakes.
+const POSES_FOR_A_THREAD: usize = 32;
+
 /// A model and everywhere that it stands.
 pub(super) struct Fixture {
     pub model: Arc<Model>,
-    pub playback: Playback,
-    pub places: Vec<Matrix4<f32>>,
-    /// Whether its camera and sun are the scene's.
-    pub directs: bool,
+    /// Indices into the scene's models.
+    pub places: Vec<usize>,
     pub wrecks: Wrecks,
+    playback: Playback,
+    assembly_bounds: Vec<Aabb>,
+    /// For each place in turn, its own copy of each group that deforms.
+    posables: Vec<AssemblyId>,
 }
 
 impl Fixture {
     pub fn new(model: Arc<Model>, is_wrecked: &impl Fn(&Node) -> bool) -> Self {
         let playback = Playback::new(&model, |node| wrecks::is_root(&model, node, is_wrecked));
         let wrecks = Wrecks::new(&model, &playback, is_wrecked);
-        Self { model, playback, places: Vec::new(), directs: false, wrecks }
+        let assembly_bounds = playback.assemblies.iter().map(|it| it.bounds(&model)).collect();
+        Self { model, places: Vec::new(), wrecks, playback, assembly_bounds, posables: Vec::new() }
+    }
+
+    fn upload(&mut self, renderer: &mut Renderer) -> Result<GpuModel, Error> {
+        let gpu = GpuModel::upload(renderer, &self.model, &self.playback.assemblies)?;
+        let Playback { groups, assemblies, .. } = &self.playback;
+        let deforming: Vec<_> = groups.iter().filter(|group| group.posture.is_some()).collect();
+        let copies = self.places.iter().flat_map(|_| &deforming);
+        let copies = copies.map(|group| renderer.add_posable(gpu.id, &assemblies[group.assembly]));
+        self.posables =
+            copies.collect::<Result<_, _>>().inspect_err(|_| renderer.remove_model(gpu.id))?;
+        Ok(gpu)
+    }
+
+    fn describe<'a>(&'a self, gpu: &GpuModel, scene: &Scene, description: &mut Description<'a>) {
+        let time = description.time;
+        let perform = |&place: &usize| self.playback.perform(&scene.models[place].act, time);
+        let poses: Vec<_> =
+            self.places.par_iter().with_min_len(POSES_FOR_A_THREAD).map(perform).collect();
+        let first_body = self.wrecks.describe(description);
+        let mut posables = self.posables.iter().copied();
+        for (&place, pose) in self.places.iter().zip(poses) {
+            let placed @ PlacedModel { world_from_model, .. } = &scene.models[place];
+            if scene.director == Some(place) {
+                description.camera = pose.camera.unwrap_or(description.camera);
+                description.sun = pose.sun.unwrap_or(description.sun);
+            }
+            description.lamps.extend(pose.lamps.iter().map(|it| it.transformed(world_from_model)));
+            let figure = gpu
+                .materials
+                .iter()
+                .any(|it| it.stylized.is_some())
+                .then(|| self.figure(placed, &pose));
+            for (index, group) in self.playback.groups.iter().enumerate() {
+                let posed = group
+                    .posture
+                    .and_then(|it| Some((posables.next()?, pose.postures[it].clone())));
+                let attachment = self.wrecks.attachment(index);
+                description.instances.push(Instance {
+                    assembly: posed.as_ref().map_or(gpu.assemblies[group.assembly], |it| it.0),
+                    world_from_local: world_from_model * pose.model_from_groups[index],
+                    attachment: attachment
+                        .map(|it| Attachment { body: first_body + it.body, ..it }),
+                    figure,
+                });
+                description.postures.extend(posed);
+            }
+        }
+    }
+
+    fn figure(&self, placed: &PlacedModel, pose: &Pose) -> Figure {
+        let bounds =
+            self.playback.bounds(pose, &self.assembly_bounds).transformed(&placed.world_from_model);
+        Figure { heights: [bounds.min.y, bounds.max.y], is_enemy: placed.is_enemy }
     }
 }
 
@@ -35,8 +94,8 @@ impl Scenery {
     /// Uploads all of the fixtures, or none.
     pub fn upload(renderer: &mut Renderer, fixtures: Vec<Fixture>) -> Result<Self, Error> {
         let mut scenery = Self(Vec::new());
-        for fixture in fixtures {
-            match GpuModel::upload(renderer, &fixture.model, &fixture.playback.assemblies) {
+        for mut fixture in fixtures {
+            match fixture.upload(renderer) {
                 Ok(gpu) => scenery.0.push((fixture, gpu)),
                 Err(error) => {
                     scenery.release(renderer);
@@ -51,32 +110,15 @@ impl Scenery {
         self.0.into_iter().for_each(|(_, gpu)| renderer.remove_model(gpu.id));
     }
 
-    pub fn director(&self) -> Option<&Playback> {
-        self.0.iter().find(|(fixture, _)| fixture.directs).map(|(fixture, _)| &fixture.playback)
+    /// The pose of the model whose camera and sun are the scene's.
+    pub fn director(&self, scene: &Scene, time: f64) -> Option<Pose> {
+        let place = scene.director?;
+        let (fixture, _) = self.0.iter().find(|(fixture, _)| fixture.places.contains(&place))?;
+        Some(fixture.playback.perform(&scene.models[place].act, time))
     }
 
     /// Adds everything as it stands at the description's time.
-    pub fn describe<'a>(&'a self, description: &mut Description<'a>) {
-        for (fixture, gpu) in &self.0 {
-            let pose = fixture.playback.pose(description.time);
-            if fixture.directs {
-                description.camera = pose.camera.unwrap_or(description.camera);
-                description.sun = pose.sun.unwrap_or(description.sun);
-            }
-            let first_body = fixture.wrecks.describe(description);
-            for world_from_model in &fixture.places {
-                let groups = fixture.playback.groups.iter().zip(&pose.model_from_groups);
-                let instances = groups.enumerate().map(|(index, (group, model_from_group))| {
-                    let attachment = fixture.wrecks.attachment(index);
-                    Instance {
-                        assembly: gpu.assemblies[group.assembly],
-                        world_from_local: world_from_model * model_from_group,
-                        attachment: attachment
-                            .map(|it| Attachment { body: first_body + it.body, ..it }),
-                    }
-                });
-                description.instances.extend(instances);
-            }
-        }
+    pub fn describe<'a>(&'a self, scene: &Scene, description: &mut Description<'a>) {
+        self.0.iter().for_each(|(fixture, gpu)| fixture.describe(gpu, scene, description));
     }
 }

@@ -7,6 +7,7 @@ mod ground;
 mod modelling;
 mod patch;
 mod proving_ground;
+mod stylized;
 mod surfaces;
 mod trees;
 
@@ -21,10 +22,16 @@ pub(crate) use surfaces::Surface;
 use crate::{Model, Solid};
 
 /// The names that [`Scene::open`](crate::Scene::open) knows.
-pub const SCENES: &[&str] = &["showcase", "empty", "water", "pileup"];
+pub const SCENES: &[&str] = &["showcase", "empty", "water", "pileup", "stylized"];
 
 /// A commented scene file to start a project from.
 pub const STARTER_SCENE: &str = include_str!("../../scenes/starter.toml");
+
+/// A commented material file to start from.
+pub const STARTER_MATERIAL: &str = include_str!("../../materials/character.material.toml");
+
+/// The gradient atlas that a stylized material has unless it names another.
+pub const GRADIENTS: &str = include_str!("../../materials/gradients.toml");
 
 /// The device profiles that a project's own file adds to.
 pub const DEVICE_PROFILES: &str = include_str!("../../profiles/DeviceProfiles.ini");
@@ -38,7 +45,21 @@ pub(crate) const SCENE_FILES: [&str; SCENES.len()] = [
     include_str!("../../scenes/empty.toml"),
     include_str!("../../scenes/water.toml"),
     include_str!("../../scenes/pileup.toml"),
+    include_str!("../../scenes/stylized.toml"),
 ];
+
+/// The model that a scene means by a name with no extension.
+pub(crate) fn model(name: &str) -> Option<Model> {
+    Some(match name {
+        "car" => car(),
+
+        "ally" => stylized::character(false),
+        "enemy" => stylized::character(true),
+        "blaster" => stylized::blaster(),
+        "camp" => stylized::camp(),
+        _ => scenery(name)?.model,
+    })
+}
 
 /// A model, and simple solids that stand for it in collisions.
 #[derive(Clone)]

@@ -10,7 +10,7 @@ use bytemuck::{Pod, cast_slice};
 use nalgebra::Point3;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::{Geometry, MeshData};
+use super::{Geometry, MeshData, Topology};
 use crate::Aabb;
 
 /// A smaller mesh is built in about the time that its file would take to open.
@@ -46,7 +46,8 @@ impl GeometryCache {
 
     /// The same as [`Geometry::build`].
     pub(crate) fn build(&self, mesh: MeshData) -> Geometry {
-        let is_worth_a_file = mesh.indices.len() / 3 >= FEWEST_CACHED_TRIANGLES;
+        let is_worth_a_file = mesh.topology == Topology::Triangles
+            && mesh.indices.len() / 3 >= FEWEST_CACHED_TRIANGLES;
         let Some(folder) = self.folder.as_ref().filter(|_| is_worth_a_file) else {
             return Geometry::build(mesh);
         };
@@ -75,7 +76,7 @@ impl Drop for GeometryCache {
 }
 
 fn key(mesh: &MeshData) -> u128 {
-    let streams: [&[u8]; 8] = [
+    let streams: [&[u8]; 9] = [
         cast_slice(&mesh.positions),
         cast_slice(&mesh.normals),
         cast_slice(&mesh.tangents),
@@ -83,6 +84,7 @@ fn key(mesh: &MeshData) -> u128 {
         cast_slice(&mesh.uv1),
         cast_slice(&mesh.colors),
         cast_slice(&mesh.indices),
+        cast_slice(&mesh.origins),
         cast_slice(mesh.normal_map_uv_set.as_slice()),
     ];
     let mut hasher = Xxh3::with_seed(*BUILDER_HASH);
@@ -95,12 +97,13 @@ fn key(mesh: &MeshData) -> u128 {
 
 /// Each list after its length in bytes, then a checksum of it all.
 fn encode(geometry: &Geometry) -> Vec<u8> {
-    let lists: [&[u8]; 5] = [
+    let lists: [&[u8]; 6] = [
         cast_slice(&geometry.positions),
         cast_slice(&geometry.attributes),
         cast_slice(&geometry.indices),
         cast_slice(&geometry.lods),
         cast_slice(&geometry.shadow_lods),
+        cast_slice(&geometry.origins),
     ];
     let mut bytes = Vec::new();
     for list in lists {
@@ -124,6 +127,9 @@ fn decode(bytes: &[u8]) -> Option<Geometry> {
         indices: take_list(&mut rest)?,
         lods: take_list(&mut rest)?,
         shadow_lods: take_list(&mut rest)?,
+        origins: take_list(&mut rest)?,
+        topology: Topology::Triangles,
+        deformation: None,
     })
 }
 

@@ -2,6 +2,8 @@
 
 use nalgebra::Vector3;
 
+use super::Topology;
+
 /// An indexed triangle list. Each stream is either empty or as long as `positions`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MeshData {
@@ -21,6 +23,10 @@ pub struct MeshData {
     pub indices: Vec<u32>,
     /// The UV set that a normal map reads. Missing tangents are made only if there is one.
     pub normal_map_uv_set: Option<u32>,
+    /// What `indices` draws.
+    pub topology: Topology,
+    /// A number that follows each vertex through welding. Vertices merge only if theirs are equal.
+    pub origins: Vec<u32>,
 }
 
 impl MeshData {
@@ -35,21 +41,28 @@ impl MeshData {
             colors: gather(&self.colors, &self.indices),
             indices: (0..self.indices.len() as u32).collect(),
             normal_map_uv_set: self.normal_map_uv_set,
+            topology: self.topology,
+            origins: gather(&self.origins, &self.indices),
         }
     }
 
     /// Gives each corner its face's normal. As glTF asks, any tangents are dropped.
     pub(super) fn with_flat_normals(&self) -> Self {
         let mut mesh = self.unwelded();
-        let faces = mesh.positions.as_chunks::<3>().0.iter().map(|face| face.map(Vector3::from));
-        let normals = faces.map(|[a, b, c]| (b - a).cross(&(c - a)).normalize());
-        mesh.normals = normals.flat_map(|normal| [normal.into(); 3]).collect();
+        mesh.normals = flat_normals(&mesh.positions);
         mesh.tangents.clear();
         mesh
     }
 }
 
-fn gather<T: Copy>(stream: &[T], indices: &[u32]) -> Vec<T> {
+/// For each corner of unindexed triangles, its face's normal, or zero if that has no area.
+pub(super) fn flat_normals(corners: &[[f32; 3]]) -> Vec<[f32; 3]> {
+    let faces = corners.as_chunks::<3>().0.iter().map(|face| face.map(Vector3::from));
+    let normals = faces.map(|[a, b, c]| (b - a).cross(&(c - a)).try_normalize(0.0));
+    normals.flat_map(|normal| [normal.unwrap_or_default().into(); 3]).collect()
+}
+
+pub(super) fn gather<T: Copy>(stream: &[T], indices: &[u32]) -> Vec<T> {
     if stream.is_empty() {
         return Vec::new();
     }

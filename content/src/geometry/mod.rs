@@ -2,16 +2,21 @@
 
 mod build;
 mod cache;
+mod deformation;
 mod lod;
 mod mesh_data;
 mod packing;
 mod tangents;
+
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use half::f16;
 
 use crate::Aabb;
 pub(crate) use cache::GeometryCache;
+pub(crate) use deformation::{Binding, Influence, MorphTarget};
+pub use deformation::{BoundVertex, Deformation, MorphDelta};
 pub use mesh_data::MeshData;
 
 /// The longest chain of levels of detail, the full mesh included.
@@ -31,6 +36,18 @@ pub struct VertexAttributes {
     pub uv1: [f16; 2],
     /// The square root of the linear colour, which keeps dark tones apart, and linear alpha.
     pub color: [u8; 4],
+}
+
+/// What a list of indices draws.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Topology {
+    /// A triangle for every three.
+    #[default]
+    Triangles,
+    /// A line one pixel wide for every two.
+    Lines,
+    /// A pixel for each.
+    Points,
 }
 
 /// One level of detail: a range of [`Geometry::indices`].
@@ -62,6 +79,12 @@ pub struct Geometry {
     pub shadow_lods: Vec<Lod>,
     /// The box round `positions`.
     pub bounds: Aabb,
+    /// Points and lines have one level of detail, and no triangles.
+    pub topology: Topology,
+    /// Each vertex's entry of [`MeshData::origins`], if the mesh had any.
+    pub origins: Vec<u32>,
+    /// How joints and morph targets move the vertices, which stand in their rest pose.
+    pub deformation: Option<Arc<Deformation>>,
 }
 
 impl Geometry {
@@ -72,6 +95,7 @@ impl Geometry {
 
     /// The triangles of one of this geometry's levels.
     pub fn triangles_of(&self, lod: &Lod) -> &[[u32; 3]] {
-        self.indices[lod.first_index as usize..][..lod.index_count as usize].as_chunks().0
+        let count = if self.topology == Topology::Triangles { lod.index_count } else { 0 };
+        self.indices[lod.first_index as usize..][..count as usize].as_chunks().0
     }
 }

@@ -6,9 +6,9 @@ use nalgebra::Vector3;
 use super::{MeshData, VertexAttributes};
 
 impl VertexAttributes {
-    /// Packs one vertex of a mesh that has normals.
+    /// Packs one vertex of a mesh.
     pub(super) fn pack(mesh: &MeshData, vertex: usize) -> Self {
-        let normal = unit(mesh.normals[vertex]).unwrap_or(Vector3::y());
+        let normal = mesh.normals.get(vertex).copied().and_then(unit).unwrap_or(Vector3::y());
         let [x, y, z, sign] = mesh.tangents.get(vertex).copied().unwrap_or_default();
         let tangent = unit([x, y, z]).unwrap_or_else(|| any_perpendicular(normal));
         let tangent = [tangent.x, tangent.y, tangent.z, if sign < 0.0 { -1.0 } else { 1.0 }];

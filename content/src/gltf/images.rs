@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::buffers::Source;
 use super::{Context, Result, item, uri};
 use crate::Image;
-use crate::image_file::ImageFile;
+use crate::image_file;
 use crate::progress::Step;
 
 pub(super) fn decode(source: &Source, indices: &[usize]) -> Result<Vec<Arc<Image>>> {
@@ -25,10 +25,7 @@ fn decode_one(source: &Source, index: usize) -> Result<Image> {
         (None, Some(view)) => Cow::Borrowed(source.view(view)?),
         (None, None) => return Err("it has no data".into()),
     };
-    let file = ImageFile::open(&bytes)?;
-    source.budget.spend(file.texel_count(), 4)?;
-    let texels = file.decode()?.into_rgba8();
-    Ok(Image { width: texels.width(), height: texels.height(), pixels: texels.into_raw() })
+    image_file::decode_texture(&bytes, |texels| source.budget.spend(texels, 4))
 }
 
 /// An image's own name, or else its file's.

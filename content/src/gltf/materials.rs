@@ -1,13 +1,18 @@
 //! Converts the materials that are drawn, and notes the images that they need.
 
-use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 
 use super::accessor::check_numbers;
 use super::schema::{self, Document, TextureInfo, TextureTransform};
+use super::vertices::topology;
 use super::{Context, Result, Warnings, item};
-use crate::{AlphaMode, Filter, Material, Sampler, TextureRef, TextureSlot, Wrap};
+use crate::{
+    AlphaMode, Filter, Material, Sampler, TextureRef, TextureSlot, Topology, Variant, Wrap,
+};
 
-const NEAREST: u32 = 9728;
+/// By itself, and with each way to pick a mip level.
+const NEAREST: [u32; 3] = [9728, 9984, 9986];
 const CLAMP_TO_EDGE: u32 = 33071;
 const MIRRORED_REPEAT: u32 = 33648;
 
@@ -30,49 +35,106 @@ impl UvUse {
     }
 }
 
+/// What tells the materials of two primitives apart.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    /// The file's index, or `None` for glTF's default material.
+    usual: Option<usize>,
+    /// Variants, each with its material.
+    others: BTreeMap<usize, usize>,
+    topology: Topology,
+    is_unlit: bool,
+}
+
 /// The materials that have been asked for so far.
 pub(super) struct Materials<'a> {
     document: &'a Document,
+    /// What is kept even if a material reads none of it.
+    least_uvs: UvUse,
     pub(super) converted: Vec<Material>,
+    pub(super) variants: Vec<Variant>,
     /// For each image of the model, its index in the file.
     pub(super) images: Vec<usize>,
-    known: HashMap<Option<usize>, (usize, UvUse)>,
+    known: HashMap<Key, (usize, UvUse)>,
     known_images: HashMap<usize, usize>,
 }
 
 impl<'a> Materials<'a> {
-    pub(super) fn new(document: &'a Document) -> Self {
-        let (known, known_images) = Default::default();
-        Self { document, converted: Vec::new(), images: Vec::new(), known, known_images }
+    pub(super) fn new(document: &'a Document, keeps_uvs: bool) -> Self {
+        let (converted, images, known, known_images) = Default::default();
+        let first = keeps_uvs.then_some(0);
+        let least_uvs = UvUse { sets: [first, None], normal_map: first };
+        let named = document.extensions.wardrobe.variants.iter();
+        let variants =
+            named.map(|it| Variant { name: it.name.clone(), swaps: Vec::new() }).collect();
+        Self { document, least_uvs, converted, variants, images, known, known_images }
     }
 
-    /// The model's index for one of the file's materials, or for glTF's default one.
+    /// The model's index for a primitive's material.
     pub(super) fn get(
         &mut self,
-        index: Option<usize>,
+        primitive: &schema::Primitive,
         warnings: &mut Warnings,
     ) -> Result<(usize, UvUse)> {
-        if let Some(&known) = self.known.get(&index) {
+        let mappings = primitive.extensions.variants.mappings.iter();
+        let topology = topology(primitive)?;
+        let key = Key {
+            usual: primitive.material,
+            others: mappings
+                .flat_map(|it| it.variants.iter().map(|&variant| (variant, it.material)))
+                .collect(),
+            topology,
+            is_unlit: topology != Topology::Triangles
+                && !primitive.attributes.contains_key("NORMAL"),
+        };
+        if let Some(&known) = self.known.get(&key) {
             return Ok(known);
         }
-        let (material, uvs) = match index {
+        let mut uvs = self.least_uvs;
+        let worn = self.add(key.usual, &key, &mut uvs, warnings)?;
+        if !key.others.is_empty() {
+            // Variants copy from materials that nothing is drawn with, so any can follow any other.
+            let mut sources = HashMap::new();
+            for variant in 0..self.variants.len() {
+                let index = key.others.get(&variant).copied().or(key.usual);
+                let source = match sources.entry(index) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(place) => {
+                        *place.insert(self.add(index, &key, &mut uvs, warnings)?)
+                    }
+                };
+                self.variants[variant].swaps.push((worn, source));
+            }
+        }
+        Ok(*self.known.entry(key).or_insert((worn, uvs)))
+    }
+
+    fn add(
+        &mut self,
+        index: Option<usize>,
+        key: &Key,
+        uvs: &mut UvUse,
+        warnings: &mut Warnings,
+    ) -> Result<usize> {
+        let material = match index {
             Some(index) => {
                 let material = item(&self.document.materials, index, "material")?;
-                self.convert(material, warnings).within("material", index)?
+                self.convert(material, uvs, warnings).within("material", index)?
             }
-            None => Default::default(),
+            None => Material::default(),
         };
-        self.converted.push(material);
-        Ok(*self.known.entry(index).or_insert((self.converted.len() - 1, uvs)))
+        let unlit = material.unlit || key.is_unlit;
+        self.converted.push(Material { topology: key.topology, unlit, ..material });
+        Ok(self.converted.len() - 1)
     }
 
     fn convert(
         &mut self,
         source: &schema::Material,
+        uvs: &mut UvUse,
         warnings: &mut Warnings,
-    ) -> Result<(Material, UvUse)> {
+    ) -> Result<Material> {
         let mut material = factors(source)?;
-        let mut uvs = UvUse::default();
         for slot in TextureSlot::ALL {
             let Some(info) = texture_info(source, slot) else { continue };
             let Some(uv_set) =
@@ -86,16 +148,17 @@ impl<'a> Materials<'a> {
         let normal_map = material
             .texture(TextureSlot::Normal)
             .or(material.texture(TextureSlot::ClearcoatNormal));
-        uvs.normal_map = normal_map.map(|texture| texture.uv_set);
+        uvs.normal_map = normal_map.map(|texture| texture.uv_set).or(uvs.normal_map);
         if source.extensions.specular_glossiness.is_some() {
             warnings.add("specular-glossiness materials are approximated as non-metals");
         }
-        Ok((material, uvs))
+        Ok(material)
     }
 
     fn texture(&mut self, info: &TextureInfo, uv_set: u32) -> Result<Option<TextureRef>> {
         let texture = item(&self.document.textures, info.index, "texture")?;
-        let Some(source) = texture.extensions.webp.source.or(texture.source) else {
+        let (webp, basis) = (texture.extensions.webp.source, texture.extensions.basis.source);
+        let Some(source) = webp.or(texture.source).or(basis) else {
             return Ok(None);
         };
         let image = *self.known_images.entry(source).or_insert_with(|| {
@@ -114,7 +177,8 @@ impl<'a> Materials<'a> {
 
 fn factors(source: &schema::Material) -> Result<Material> {
     let (pbr, extensions) = (&source.pbr_metallic_roughness, &source.extensions);
-    let coat = &extensions.clearcoat;
+    let (coat, film, volume) = (&extensions.clearcoat, &extensions.film, &extensions.volume);
+    let distance = volume.attenuation_distance.filter(|&it| it > 0.0);
     let share = |factor: f32| factor.clamp(0.0, 1.0);
     let scale = |info: &Option<TextureInfo>| info.as_ref().and_then(|it| it.scale).unwrap_or(1.0);
     let occlusion_strength = source.occlusion_texture.as_ref().and_then(|info| info.strength);
@@ -132,7 +196,15 @@ fn factors(source: &schema::Material) -> Result<Material> {
         clearcoat_normal_scale: scale(&coat.clearcoat_normal_texture),
         transmission: share(extensions.transmission.transmission_factor),
         ior: extensions.refraction.ior.filter(|&ior| ior >= 1.0).unwrap_or(1.5),
-        thickness: extensions.volume.thickness_factor.max(0.0),
+        thickness: volume.thickness_factor.max(0.0),
+        attenuation_color: distance.and(volume.attenuation_color).unwrap_or([1.0; 3]).map(share),
+        attenuation_distance: distance.unwrap_or(1.0),
+        iridescence: share(film.iridescence_factor),
+        iridescence_ior: film.iridescence_ior.unwrap_or(1.3).clamp(1.0, 4.0),
+        iridescence_thickness: [
+            film.iridescence_thickness_minimum.unwrap_or(100.0),
+            film.iridescence_thickness_maximum.unwrap_or(400.0),
+        ],
         alpha_mode: match source.alpha_mode.as_str() {
             "MASK" => AlphaMode::Mask(source.alpha_cutoff.unwrap_or(0.5)),
             "BLEND" => AlphaMode::Blend,
@@ -152,6 +224,7 @@ fn factors(source: &schema::Material) -> Result<Material> {
     let Material { normal_scale, clearcoat_normal_scale, ior, thickness, .. } = material;
     check_numbers(&[normal_scale, clearcoat_normal_scale, ior, thickness])?;
     check_numbers(&material.emissive)?;
+    check_numbers(&material.iridescence_thickness)?;
     Ok(material)
 }
 
@@ -168,6 +241,8 @@ fn texture_info(material: &schema::Material, slot: TextureSlot) -> Option<&Textu
         (TextureSlot::ClearcoatRoughness, _) => &extensions.clearcoat.clearcoat_roughness_texture,
         (TextureSlot::ClearcoatNormal, _) => &extensions.clearcoat.clearcoat_normal_texture,
         (TextureSlot::Transmission, _) => &extensions.transmission.transmission_texture,
+        (TextureSlot::Iridescence, _) => &extensions.film.iridescence_texture,
+        (TextureSlot::IridescenceThickness, _) => &extensions.film.iridescence_thickness_texture,
     };
     info.as_ref()
 }
@@ -178,8 +253,9 @@ fn sampler(source: &schema::Sampler) -> Sampler {
         MIRRORED_REPEAT => Wrap::Mirror,
         _ => Wrap::Repeat,
     });
-    let filter = if source.mag_filter == NEAREST { Filter::Nearest } else { Filter::Linear };
-    Sampler { wrap, filter }
+    let [filter, minify] = [source.mag_filter, source.min_filter]
+        .map(|mode| if NEAREST.contains(&mode) { Filter::Nearest } else { Filter::Linear });
+    Sampler { wrap, filter, minify }
 }
 
 /// Scales, then turns anticlockwise with V pointing down, then offsets.

@@ -9,17 +9,34 @@ use rayon::prelude::*;
 use super::accessor::check_numbers;
 use super::buffers::Source;
 use super::materials::{Materials, UvUse};
-use super::vertices::{Vertices, has_triangles};
-use super::{Context, Result, Warnings, item, rest_pose, schema};
-use crate::geometry::GeometryCache;
+use super::vertices::{Vertices, topology};
+use super::{Context, Result, Warnings, item, schema, skins};
+use crate::geometry::{Binding, GeometryCache};
 use crate::progress::Step;
 use crate::{Geometry, MeshData, Primitive};
 
-/// A mesh, and the skin that it is drawn with.
+/// A mesh, and what poses it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct MeshUse {
     pub(super) mesh: usize,
     pub(super) skin: Option<usize>,
+    /// The node whose morph weights replace the mesh's own.
+    pub(super) weighted_by: Option<usize>,
+    /// Whether clips can change the pose. Otherwise it is baked in.
+    pub(super) is_live: bool,
+}
+
+impl MeshUse {
+    /// The default weight of each morph target.
+    pub(super) fn weights(&self, document: &schema::Document) -> Result<Vec<f32>> {
+        let mesh = item(&document.meshes, self.mesh, "mesh")?;
+        let mut weights = self
+            .weighted_by
+            .map_or(mesh.weights.clone(), |node| document.nodes[node].weights.to_vec());
+        weights.resize(mesh.primitives.iter().map(|it| it.targets.len()).max().unwrap_or(0), 0.0);
+        check_numbers(&weights)?;
+        Ok(weights)
+    }
 }
 
 /// The geometries that have been asked for so far.
@@ -38,6 +55,7 @@ struct GeometryKey<'a> {
     indices: Option<usize>,
     mode: Option<u32>,
     uvs: UvUse,
+    targets: &'a [schema::Attributes],
     posed_as: Option<MeshUse>,
 }
 
@@ -48,10 +66,10 @@ struct Job<'a> {
 }
 
 impl<'a> Meshes<'a> {
-    pub(super) fn new(source: &'a Source) -> Self {
+    pub(super) fn new(source: &'a Source, keeps_uvs: bool) -> Self {
         Self {
             source,
-            materials: Materials::new(source.document),
+            materials: Materials::new(source.document, keeps_uvs),
             known_meshes: HashMap::new(),
             known_geometries: HashMap::new(),
             jobs: Vec::new(),
@@ -67,9 +85,7 @@ impl<'a> Meshes<'a> {
         if !self.known_meshes.contains_key(&owner) {
             let mut primitives = Vec::new();
             for primitive in &item(&self.source.document.meshes, owner.mesh, "mesh")?.primitives {
-                if !has_triangles(primitive) {
-                    warnings.add("points and lines are not drawn");
-                } else if primitive.attributes.contains_key("POSITION") {
+                if primitive.attributes.contains_key("POSITION") {
                     primitives
                         .push(self.add(owner, primitive, warnings).within("mesh", owner.mesh)?);
                 }
@@ -85,20 +101,14 @@ impl<'a> Meshes<'a> {
         primitive: &'a schema::Primitive,
         warnings: &mut Warnings,
     ) -> Result<Primitive> {
-        let is_morphed = !primitive.targets.is_empty();
-        if is_morphed {
-            warnings.add("morph targets stay at their default weights");
-        }
-        if owner.skin.is_some() {
-            warnings.add("skinned meshes stay in their rest pose");
-        }
-        let (material, uvs) = self.materials.get(primitive.material, warnings)?;
+        let (material, uvs) = self.materials.get(primitive, warnings)?;
         let key = GeometryKey {
             attributes: &primitive.attributes,
             indices: primitive.indices,
             mode: primitive.mode,
             uvs,
-            posed_as: (is_morphed || owner.skin.is_some()).then_some(owner),
+            targets: &primitive.targets,
+            posed_as: is_posed(owner, primitive).then_some(owner),
         };
         let geometry = *self.known_geometries.entry(key).or_insert_with(|| {
             self.jobs.push(Job { owner, primitive, uvs });
@@ -114,8 +124,7 @@ impl<'a> Meshes<'a> {
         cache: &GeometryCache,
     ) -> Result<Vec<Arc<Geometry>>> {
         let build = |(job, _step): (&Job, Step)| {
-            let mesh = self.read(job, skins).within("mesh", job.owner.mesh)?;
-            Ok(Arc::new(cache.build(mesh)))
+            self.build_one(job, skins, cache).within("mesh", job.owner.mesh).map(Arc::new)
         };
         self.jobs
             .par_iter()
@@ -125,31 +134,62 @@ impl<'a> Meshes<'a> {
             .collect()
     }
 
-    /// Leaves out the streams that the material never reads: their seams would split vertices
-    /// and hold back the simplifier.
-    fn read(&self, job: &Job, skins: &[Vec<Matrix4<f32>>]) -> Result<MeshData> {
+    fn build_one(
+        &self,
+        job: &Job,
+        skins: &[Vec<Matrix4<f32>>],
+        cache: &GeometryCache,
+    ) -> Result<Geometry> {
         let (vertices, indices) = Vertices::open(self.source, job.primitive)?;
-        let uv = |set: Option<u32>| match set {
-            Some(set) => vertices.attribute(&format!("TEXCOORD_{set}")),
-            None => Ok(Vec::new()),
+        let mesh = read(job, &vertices, indices)?;
+        let build = |mesh: MeshData| {
+            check_numbers(mesh.positions.as_flattened()).map(|()| cache.build(mesh))
         };
-        let has_normal_map = job.uvs.normal_map.is_some();
-        let mut mesh = MeshData {
-            positions: vertices.attribute("POSITION")?,
-            normals: vertices.attribute("NORMAL")?,
-            tangents: if has_normal_map { vertices.attribute("TANGENT")? } else { Vec::new() },
-            uv0: uv(job.uvs.sets[0])?,
-            uv1: uv(job.uvs.sets[1])?,
-            colors: vertices.attribute("COLOR_0")?,
-            indices,
-            normal_map_uv_set: job.uvs.normal_map,
-        };
-        let weights = &self.source.document.meshes[job.owner.mesh].weights;
-        rest_pose::morph(&mut mesh, &vertices, &job.primitive.targets, weights)?;
-        if let Some(skin) = job.owner.skin {
-            rest_pose::skin(&mut mesh, &vertices, item(skins, skin, "skin")?)?;
+        if !is_posed(job.owner, job.primitive) {
+            return build(mesh);
         }
-        check_numbers(mesh.positions.as_flattened())?;
-        Ok(mesh)
+        let rest_joints = match job.owner.skin {
+            Some(skin) => item(skins, skin, "skin")?.clone(),
+            None => vec![Matrix4::identity()],
+        };
+        let targets = job.primitive.targets.iter().map(|it| skins::morph_target(&vertices, it));
+        let mut binding = Binding {
+            influences: skins::influences(
+                &vertices,
+                mesh.positions.len(),
+                rest_joints.len() as u32 - 1,
+            )?,
+            targets: targets.collect::<Result<_>>()?,
+            mesh,
+            rest_joints,
+        };
+        binding.apply_weights(&job.owner.weights(self.source.document)?);
+        if job.owner.is_live { binding.build(build) } else { build(binding.at_rest()) }
     }
+}
+
+fn is_posed(owner: MeshUse, primitive: &schema::Primitive) -> bool {
+    owner.skin.is_some() || !primitive.targets.is_empty()
+}
+
+/// Leaves out the streams that the material never reads: their seams would split vertices and
+/// hold back the simplifier.
+fn read(job: &Job, vertices: &Vertices, indices: Vec<u32>) -> Result<MeshData> {
+    let uv = |set: Option<u32>| match set {
+        Some(set) => vertices.attribute(&format!("TEXCOORD_{set}")),
+        None => Ok(Vec::new()),
+    };
+    let has_normal_map = job.uvs.normal_map.is_some();
+    Ok(MeshData {
+        positions: vertices.attribute("POSITION")?,
+        normals: vertices.attribute("NORMAL")?,
+        tangents: if has_normal_map { vertices.attribute("TANGENT")? } else { Vec::new() },
+        uv0: uv(job.uvs.sets[0])?,
+        uv1: uv(job.uvs.sets[1])?,
+        colors: vertices.attribute("COLOR_0")?,
+        indices,
+        normal_map_uv_set: job.uvs.normal_map,
+        topology: topology(job.primitive)?,
+        origins: Vec::new(),
+    })
 }

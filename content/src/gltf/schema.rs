@@ -45,6 +45,14 @@ objects! {
     struct DocumentExtensions {
         #[serde(rename = "KHR_lights_punctual")]
         lighting: Lighting,
+        #[serde(rename = "KHR_materials_variants")]
+        wardrobe: Wardrobe,
+    }
+    struct Wardrobe {
+        variants: Vec<Named>,
+    }
+    struct Named {
+        name: String,
     }
     struct Lighting {
         lights: Vec<Light>,
@@ -53,6 +61,12 @@ objects! {
         r#type: String,
         color: Option<[f32; 3]>,
         intensity: Option<f32>,
+        range: Option<f32>,
+        spot: Spot,
+    }
+    struct Spot {
+        inner_cone_angle: f32,
+        outer_cone_angle: Option<f32>,
     }
     struct Scene {
         nodes: Vec<usize>,
@@ -69,6 +83,7 @@ objects! {
         translation: [f32; 3],
         rotation: [f32; 4],
         scale: Option<[f32; 3]>,
+        weights: Box<[f32]>,
         extensions: Option<Box<NodeExtensions>>,
     }
     struct NodeExtensions {
@@ -113,6 +128,15 @@ objects! {
     struct PrimitiveExtensions {
         #[serde(rename = "KHR_draco_mesh_compression")]
         draco: Option<Draco>,
+        #[serde(rename = "KHR_materials_variants")]
+        variants: Mappings,
+    }
+    struct Mappings {
+        mappings: Vec<Mapping>,
+    }
+    struct Mapping {
+        material: usize,
+        variants: Vec<usize>,
     }
     struct Draco {
         buffer_view: usize,
@@ -120,6 +144,7 @@ objects! {
     }
 
     struct Animation {
+        name: String,
         channels: Vec<Channel>,
         samplers: Vec<AnimationSampler>,
     }
@@ -161,6 +186,8 @@ objects! {
         clearcoat: Clearcoat,
         #[serde(rename = "KHR_materials_emissive_strength")]
         emission: Emission,
+        #[serde(rename = "KHR_materials_iridescence")]
+        film: Film,
         #[serde(rename = "KHR_materials_ior")]
         refraction: Refraction,
         #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
@@ -197,6 +224,16 @@ objects! {
     }
     struct Volume {
         thickness_factor: f32,
+        attenuation_color: Option<[f32; 3]>,
+        attenuation_distance: Option<f32>,
+    }
+    struct Film {
+        iridescence_factor: f32,
+        iridescence_texture: Option<TextureInfo>,
+        iridescence_ior: Option<f32>,
+        iridescence_thickness_minimum: Option<f32>,
+        iridescence_thickness_maximum: Option<f32>,
+        iridescence_thickness_texture: Option<TextureInfo>,
     }
     struct TextureInfo {
         index: usize,
@@ -223,12 +260,15 @@ objects! {
     struct TextureExtensions {
         #[serde(rename = "EXT_texture_webp")]
         webp: TextureSource,
+        #[serde(rename = "KHR_texture_basisu")]
+        basis: TextureSource,
     }
     struct TextureSource {
         source: Option<usize>,
     }
     struct Sampler {
         mag_filter: u32,
+        min_filter: u32,
         wrap_s: u32,
         wrap_t: u32,
     }

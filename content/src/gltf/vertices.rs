@@ -8,13 +8,23 @@ use super::accessor::{MAX_ELEMENTS, Scalar, check_numbers};
 use super::buffers::Source;
 use super::schema::{Attributes, Draco, Primitive};
 use super::{Result, item};
+use crate::Topology;
 
+const POINTS: u32 = 0;
+const LINES: u32 = 1;
+const LINE_LOOP: u32 = 2;
+const LINE_STRIP: u32 = 3;
 const TRIANGLES: u32 = 4;
 const TRIANGLE_STRIP: u32 = 5;
 const TRIANGLE_FAN: u32 = 6;
 
-pub(super) fn has_triangles(primitive: &Primitive) -> bool {
-    matches!(primitive.mode, None | Some(TRIANGLES | TRIANGLE_STRIP | TRIANGLE_FAN))
+pub(super) fn topology(primitive: &Primitive) -> Result<Topology> {
+    match primitive.mode.unwrap_or(TRIANGLES) {
+        POINTS => Ok(Topology::Points),
+        LINES..=LINE_STRIP => Ok(Topology::Lines),
+        TRIANGLES..=TRIANGLE_FAN => Ok(Topology::Triangles),
+        other => Err(format!("its mode {other} is not glTF's")),
+    }
 }
 
 pub(super) struct Vertices<'a> {
@@ -26,7 +36,7 @@ pub(super) struct Vertices<'a> {
 }
 
 impl<'a> Vertices<'a> {
-    /// Also gives the triangle list, whose indices are checked and count from the first vertex read.
+    /// Also gives the list to draw, whose indices are checked and count from the first vertex read.
     pub(super) fn open(source: &'a Source, primitive: &'a Primitive) -> Result<(Self, Vec<u32>)> {
         let draco = match &primitive.extensions.draco {
             Some(draco) => Some((draco, decode_draco(source, draco)?)),
@@ -36,7 +46,7 @@ impl<'a> Vertices<'a> {
             Some((_, mesh)) => {
                 (mesh.num_points(), mesh.faces().iter().flatten().map(|point| point.0).collect())
             }
-            None => plain_triangles(source, primitive)?,
+            None => plain_list(source, primitive)?,
         };
         let first = indices.iter().copied().min().unwrap_or(0);
         let end = indices.iter().max().map_or(0, |&last| last as usize + 1);
@@ -104,8 +114,8 @@ fn decode_draco(source: &Source, draco: &Draco) -> Result<draco_core::Mesh> {
     Ok(mesh)
 }
 
-/// The number of vertices, and a triangle list.
-fn plain_triangles(source: &Source, primitive: &Primitive) -> Result<(usize, Vec<u32>)> {
+/// The number of vertices, and a list of points, lines or triangles.
+fn plain_list(source: &Source, primitive: &Primitive) -> Result<(usize, Vec<u32>)> {
     let positions = *primitive.attributes.get("POSITION").ok_or("it has no positions")?;
     let count = source.element_count(positions)?;
     let mut corners = match primitive.indices {
@@ -113,7 +123,15 @@ fn plain_triangles(source: &Source, primitive: &Primitive) -> Result<(usize, Vec
         None => (0..count as u32).collect(),
     };
     let runs = corners.windows(3);
-    let triangles = match primitive.mode {
+    let list = match primitive.mode {
+        Some(POINTS) => corners,
+        Some(LINES) => corners.as_chunks::<2>().0.as_flattened().to_vec(),
+        Some(LINE_STRIP | LINE_LOOP) => {
+            if primitive.mode == Some(LINE_LOOP) {
+                corners.extend(corners.first().copied());
+            }
+            corners.windows(2).flatten().copied().collect()
+        }
         // Every other triangle of a strip is turned over, to keep the winding.
         Some(TRIANGLE_STRIP) => {
             runs.enumerate().flat_map(|(n, run)| [run[0], run[1 + n % 2], run[2 - n % 2]]).collect()
@@ -124,5 +142,5 @@ fn plain_triangles(source: &Source, primitive: &Primitive) -> Result<(usize, Vec
             corners
         }
     };
-    Ok((count, triangles))
+    Ok((count, list))
 }

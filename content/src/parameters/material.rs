@@ -4,12 +4,15 @@ use std::path::Path;
 
 use super::slot::Refusal;
 use super::{Field, Kind, Parameter, Slot, Value, is_same_name};
-use crate::{Error, Material};
+use crate::{Error, Master, Material};
 
-/// The types that [`Material::set_type`] knows.
+/// The types besides the masters.
 const TYPES: [&str; 2] = ["pbr", "water"];
 
 impl Material {
+    /// In place of a name: every material but water and those that are see-through.
+    pub const EVERY: &str = "*";
+
     /// The parameters of this material's type.
     pub fn parameters(&self) -> Vec<Parameter> {
         self.clone().fields().iter().map(Field::describe).collect()
@@ -34,22 +37,43 @@ impl Material {
         })
     }
 
-    /// Makes it `pbr` or `water`. One that has the type already keeps its parameters.
+    /// Makes it `pbr`, `water`, or a master: `character`, `weapon` or `base`. It keeps the
+    /// parameters that the two types share.
     pub fn set_type(&mut self, name: &str) -> Result<(), String> {
         match TYPES.into_iter().find(|known| is_same_name(known, name)) {
-            Some("water") => self.water = Some(self.water.take().unwrap_or_default()),
-            Some(_) => self.water = None,
+            Some("water") => {
+                (self.water, self.stylized) = (Some(self.water.take().unwrap_or_default()), None)
+            }
+            Some(_) => (self.water, self.stylized) = (None, None),
             None => {
-                return Err(format!("there is no type {name:.80}; there are {}", TYPES.join(", ")));
+                let master = Master::named(name).ok_or_else(|| {
+                    let all = [&TYPES[..], &Master::ALL.map(Master::name)].concat();
+                    format!("there is no type {name:.80}; there are {}", all.join(", "))
+                })?;
+                let parameters = self.stylized.take().map(|(_, kept)| kept).unwrap_or_default();
+                self.set_master(master, parameters);
             }
         }
         Ok(())
     }
 
+    /// What [`Self::set_type`] calls its type.
+    pub fn type_name(&self) -> &'static str {
+        self.stylized.as_ref().map_or(TYPES[usize::from(self.water.is_some())], |it| it.0.name())
+    }
+
+    /// Whether it has this name, in any case, or is among [`Self::EVERY`].
+    pub fn answers_to(&self, name: &str) -> bool {
+        match name {
+            Self::EVERY => !self.is_see_through() && self.water.is_none(),
+            _ => self.name.eq_ignore_ascii_case(name),
+        }
+    }
+
     /// The files of the textures that its parameters name.
     pub(crate) fn texture_files(&mut self) -> Vec<std::path::PathBuf> {
         let file = |field: Field| match field.slot {
-            Slot::Texture(texture) => texture.file().map(Path::to_owned),
+            Slot::File(loaded) => loaded.file().map(Path::to_owned),
             _ => None,
         };
         self.fields().into_iter().filter_map(file).collect()
@@ -69,6 +93,9 @@ impl Material {
     fn fields(&mut self) -> Vec<Field<'_>> {
         if let Some(water) = &mut self.water {
             return water.fields();
+        }
+        if let Some((master, parameters)) = &mut self.stylized {
+            return parameters.fields().into_iter().filter(|it| master.has(it.name)).collect();
         }
         let (color, alpha) = self.base_color.split_at_mut(3);
         // These reach shaders through a struct of their own, with the glTF textures' transforms.
@@ -103,6 +130,26 @@ impl Material {
             field("Transmission", self.transmission.slot(), share(), "The light that passes."),
             field("Ior", self.ior.slot(), 1.0..=4.0, "The index of refraction."),
             field("Thickness", self.thickness.slot(), 0.0..=1000.0, "0 bends no light."),
+            field(
+                "AttenuationColor",
+                self.attenuation_color.slot(),
+                share(),
+                "The light left after AttenuationDistance inside.",
+            ),
+            field(
+                "AttenuationDistance",
+                self.attenuation_distance.slot(),
+                0.001..=1000.0,
+                "In metres.",
+            ),
+            field("Iridescence", self.iridescence.slot(), share(), "The strength of a thin film."),
+            field("IridescenceIor", self.iridescence_ior.slot(), 1.0..=4.0, "The film's index."),
+            field(
+                "IridescenceThickness",
+                self.iridescence_thickness.slot(),
+                0.0..=10_000.0,
+                "The film's nanometres where its map is 0 and 1.",
+            ),
             field(
                 "Surface",
                 Slot::Shader(&mut self.surface_function),

@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 use serde::Deserialize;
 
 pub use self::slot::Choice;
-pub(crate) use self::slot::{Kind, Slot};
+pub(crate) use self::slot::{Kind, Loaded, Slot};
 pub use self::texture::{Channels, Texture};
 
 /// What a parameter holds.

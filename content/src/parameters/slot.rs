@@ -1,11 +1,12 @@
 //! The kinds of parameter, and the values that each takes.
 
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Texture, Value, is_same_name};
-use crate::Error;
 use crate::files::resolve;
+use crate::{Error, Gradients, SpecPanorama};
 
 /// One of a few named options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,9 +22,18 @@ pub(crate) enum Slot<'a> {
     Mask(&'a mut u32),
     Switch(&'a mut bool),
     Choice(&'a mut Choice),
-    Texture(&'a mut Texture),
+    File(&'a mut dyn Loaded),
     /// The name of a GLSL file.
     Shader(&'a mut Option<String>),
+}
+
+/// A parameter that is read from a file.
+pub(crate) trait Loaded {
+    /// With none, it has its default.
+    fn file(&self) -> Option<&Path>;
+
+    /// Reads another file, or with none goes back to the default.
+    fn open(&mut self, path: Option<PathBuf>) -> Result<(), Error>;
 }
 
 /// A type that a parameter can have.
@@ -49,7 +59,9 @@ kinds! {
     u32 => Slot::Mask,
     bool => Slot::Switch,
     Choice => Slot::Choice,
-    Texture => Slot::Texture,
+    Texture => Slot::File,
+    SpecPanorama => Slot::File,
+    Arc<Gradients> => Slot::File,
 }
 
 /// Why a value was not taken.
@@ -67,8 +79,8 @@ impl Slot<'_> {
             Self::Switch(is_on) => Value::Switch(**is_on),
             Self::Choice(choice) => Value::Text(choice.names[choice.index].to_owned()),
             Self::Shader(file) => Value::Text(file.as_deref().unwrap_or_default().to_owned()),
-            Self::Texture(texture) => {
-                let file = texture.file().unwrap_or(Path::new(""));
+            Self::File(loaded) => {
+                let file = loaded.file().unwrap_or(Path::new(""));
                 Value::Text(file.display().to_string())
             }
         }
@@ -97,8 +109,9 @@ impl Slot<'_> {
                     None => return Err(Refusal::Takes(self.expectation(range))),
                 }
             }
-            (Self::Texture(texture), Value::Text(file)) => {
-                texture.open(folder, file).map_err(Refusal::File)?;
+            (Self::File(loaded), Value::Text(file)) => {
+                let path = (!file.is_empty()).then(|| resolve(folder, file));
+                loaded.open(path).map_err(Refusal::File)?;
             }
             (Self::Shader(old), Value::Text(file)) => {
                 // A file that is not in `folder` is looked for among the shaders.
@@ -122,7 +135,7 @@ impl Slot<'_> {
             Self::Switch(_) => "true or false".to_owned(),
             Self::Choice(choice) => format!("one of {}", choice.names.join(", ")),
             Self::Shader(_) => "the name of a GLSL file, or \"\" for none".to_owned(),
-            Self::Texture(_) => "the name of an image file, or \"\" for the default".to_owned(),
+            Self::File(_) => "the name of a file, or \"\" for the default".to_owned(),
         }
     }
 }

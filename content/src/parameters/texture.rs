@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use image::DynamicImage;
 
-use crate::files::resolve;
+use super::Loaded;
 use crate::{Error, Image, image_file};
 
 /// What an image must hold.
@@ -19,6 +19,8 @@ pub enum Channels {
     Three,
     /// Colour and alpha.
     Four,
+    /// Grey or colour, with or without alpha.
+    Any,
 }
 
 /// The deepest volume that every device takes.
@@ -52,14 +54,18 @@ impl Texture {
     pub fn file(&self) -> Option<&Path> {
         self.loaded.as_ref().map(|(file, _)| file.as_path())
     }
+}
 
-    /// An empty name goes back to the default.
-    pub(super) fn open(&mut self, folder: &Path, name: &str) -> Result<(), Error> {
-        if name.is_empty() {
+impl Loaded for Texture {
+    fn file(&self) -> Option<&Path> {
+        self.file()
+    }
+
+    fn open(&mut self, path: Option<PathBuf>) -> Result<(), Error> {
+        let Some(path) = path else {
             self.loaded = None;
             return Ok(());
-        }
-        let path = resolve(folder, name);
+        };
         let image = self.channels.take(image_file::open(&path)?);
         let image = image.map_err(|fault| Error::new(&path, fault))?;
         self.loaded = Some((path, Arc::new(image)));
@@ -78,6 +84,7 @@ impl Channels {
             Self::Slices => (is_grey(), "1 (grey)"),
             Self::Two => (count >= 2, "2 (red and green)"),
             Self::Three => (count >= 3, "3 (red, green and blue)"),
+            Self::Any => (true, ""),
             Self::Four => (count == 4, "4 (red, green, blue and alpha)"),
         };
         if !fits {

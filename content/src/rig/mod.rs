@@ -98,6 +98,8 @@ pub struct Rig {
     pub collision: Vec<Block>,
     /// How its metal gives way, if its file names a profile.
     pub profile: Option<DeformProfile>,
+    /// The model's point and spot lights, in the body's space.
+    pub lamps: Vec<crate::Lamp>,
     /// What its user should be told, such as a change of scale.
     pub notes: Vec<String>,
     /// The files that it was made from, or would be if they existed.
@@ -140,7 +142,8 @@ impl Rig {
         let bounds = survey.bounds();
         let mut rig = Self {
             sheets: Vec::new(),
-            model: Model { nodes: Vec::new(), geometries, animation: None, ..model.clone() },
+            model: Model { geometries, ..model.without_nodes() },
+            lamps: std::mem::take(&mut survey.lamps),
             groups,
             bounds,
             orientation,

@@ -38,6 +38,7 @@ pub struct Survey<'a> {
     pub model: &'a Model,
     pub sources: Vec<Source>,
     pub islands: Vec<Island>,
+    pub lamps: Vec<crate::Lamp>,
 }
 
 impl<'a> Survey<'a> {
@@ -52,7 +53,7 @@ impl<'a> Survey<'a> {
         }
         let split = |(index, source): (usize, &Source)| islands(model, index, &source.piece);
         let islands = sources.par_iter().enumerate().flat_map_iter(split).collect();
-        Self { model, sources, islands }
+        Self { model, sources, islands, lamps: model.lamps_at_rest() }
     }
 
     pub fn bounds(&self) -> Aabb {
@@ -60,6 +61,7 @@ impl<'a> Survey<'a> {
     }
 
     pub fn transform(&mut self, transform: &Matrix4<f32>) {
+        self.lamps.iter_mut().for_each(|lamp| *lamp = lamp.transformed(transform));
         for Source { piece, .. } in &mut self.sources {
             piece.assembly_from_geometry = transform * piece.assembly_from_geometry;
         }

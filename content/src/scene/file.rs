@@ -12,7 +12,7 @@ use crate::builtin::Surface;
 /// A number from `MIN` to `MAX` thousandths.
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(try_from = "f64")]
-pub(super) struct Within<const MIN: i64, const MAX: i64>(pub(super) f32);
+pub(crate) struct Within<const MIN: i64, const MAX: i64>(pub(crate) f32);
 
 impl<const MIN: i64, const MAX: i64> TryFrom<f64> for Within<MIN, MAX> {
     type Error = String;
@@ -27,13 +27,13 @@ impl<const MIN: i64, const MAX: i64> TryFrom<f64> for Within<MIN, MAX> {
 }
 
 type Degrees = Within<-360_000, 360_000>;
-type Share = Within<0, 1000>;
+pub(crate) type Share = Within<0, 1000>;
 type Brightness = Within<0, 1_000_000>;
 
 /// Exactly `N` numbers. A plain array would let extra ones pass unnoticed.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "Vec<Within<MIN, MAX>>")]
-pub(super) struct List<const N: usize, const MIN: i64, const MAX: i64>(pub(super) [f32; N]);
+pub(crate) struct List<const N: usize, const MIN: i64, const MAX: i64>(pub(crate) [f32; N]);
 
 impl<const N: usize, const MIN: i64, const MAX: i64> TryFrom<Vec<Within<MIN, MAX>>>
     for List<N, MIN, MAX>
@@ -56,7 +56,7 @@ impl<const N: usize, const MIN: i64, const MAX: i64> Default for List<N, MIN, MA
 
 type Place<const N: usize> = List<N, -100_000_000, 100_000_000>;
 type Size = List<2, 100, 8_000_000>;
-type Color = List<3, 0, 1_000_000>;
+pub(crate) type Color = List<3, 0, 1_000_000>;
 
 /// By material name.
 pub(super) type Overrides = BTreeMap<Spanned<String>, Changes>;
@@ -88,6 +88,8 @@ tables! {
         model: Vec<ModelTable>,
         #[serde(default)]
         vehicle: Vec<VehicleTable>,
+        #[serde(default)]
+        lamp: Vec<LampTable>,
         #[serde(default)]
         pool: Vec<Spanned<PoolTable>>,
         #[serde(default)]
@@ -139,8 +141,27 @@ tables! {
         roll: Degrees,
         scale: Option<Within<1, 10_000_000>>,
         solid: Option<bool>,
+        variant: Option<Spanned<String>>,
+        clip: Option<Spanned<String>>,
+        #[serde(default)]
+        phase: Within<0, 1_000_000_000>,
+        speed: Option<Within<-100_000, 100_000>>,
+        enemy: Option<bool>,
+        grid: Option<Spanned<GridTable>>,
         #[serde(default)]
         materials: Overrides,
+    }
+    struct GridTable {
+        count: [u16; 2],
+        spacing: Place<2>,
+    }
+    struct LampTable {
+        position: Place<3>,
+        color: Option<Color>,
+        intensity: Within<0, 1_000_000_000>,
+        range: Option<Within<1, 100_000_000>>,
+        target: Option<Place<3>>,
+        cone: Option<List<2, 0, 90_000>>,
     }
     struct VehicleTable {
         file: Spanned<String>,
@@ -148,6 +169,7 @@ tables! {
         position: Place<3>,
         #[serde(default)]
         yaw: Degrees,
+        variant: Option<Spanned<String>>,
         dirt: Option<DirtTable>,
         #[serde(default)]
         hits: Vec<HitTable>,

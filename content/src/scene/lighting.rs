@@ -1,13 +1,13 @@
-//! Works out a scene file's sky and sun.
+//! Works out a scene file's sky, sun and lamps.
 
 use std::sync::Arc;
 
 use nalgebra::{UnitQuaternion, UnitVector3, Vector3};
 use toml::Spanned;
 
-use super::file::{SkyTable, SunTable};
+use super::file::{LampTable, SkyTable, SunTable};
 use super::reader::Reader;
-use crate::{Error, Panorama, Sky, Sun};
+use crate::{Error, Lamp, Panorama, Sky, Sun};
 
 /// The sky, and the sun that goes with it.
 pub(super) fn sky(reader: &mut Reader, table: &Spanned<SkyTable>) -> Result<(Sky, Sun), Error> {
@@ -59,4 +59,20 @@ pub(super) fn sun(table: &SunTable, base: Sun) -> Sun {
     let color = table.color.map_or(hue, |color| color.0.into());
     let illuminance = color * table.intensity.map_or(light.max(), |it| it.0);
     Sun { direction: UnitVector3::new_normalize(direction), illuminance: illuminance.into() }
+}
+
+/// With a target or a cone it is a spot light, which points down unless it is aimed.
+pub(super) fn lamp(table: &LampTable) -> Lamp {
+    const USUAL_CONE: [f32; 2] = [20.0, 35.0];
+    let intensity = table.color.map_or([1.0; 3], |it| it.0).map(|it| it * table.intensity.0);
+    let towards = table.target.map(|it| Vector3::from(it.0) - Vector3::from(table.position.0));
+    let cone = table.cone.map(|it| it.0).or(towards.and(Some(USUAL_CONE)));
+    Lamp {
+        position: table.position.0.into(),
+        direction: towards
+            .and_then(|it| UnitVector3::try_new(it, 0.0))
+            .unwrap_or(-Vector3::y_axis()),
+        cone: cone.map(|[a, b]| [a.min(b), a.max(b)].map(f32::to_radians)),
+        ..Lamp::new(intensity, table.range.map(|it| it.0))
+    }
 }

@@ -23,7 +23,6 @@ pub(super) struct Source<'a> {
 impl Source<'_> {
     /// Returns the other files that were read.
     pub fn apply(&self, changes: &Changes, material: &mut Material) -> Result<Vec<PathBuf>, Error> {
-        let rank = |name: &str| ["file", "type"].iter().position(|key| is_same_name(key, name));
         let mut ordered: Vec<_> = changes.iter().collect();
         ordered.sort_by_key(|(name, _)| (rank(name.get_ref()).unwrap_or(2), name.span().start));
         let mut files = Vec::new();
@@ -48,6 +47,15 @@ impl Source<'_> {
         files.extend(material.texture_files());
         Ok(files)
     }
+}
+
+/// Whether the changes may give a material textures that its own type lacks.
+pub(super) fn changes_type(changes: &Changes) -> bool {
+    changes.keys().any(|name| rank(name.get_ref()).is_some())
+}
+
+fn rank(name: &str) -> Option<usize> {
+    ["file", "type"].iter().position(|key| is_same_name(key, name))
 }
 
 fn apply_file(path: &Path, material: &mut Material) -> Result<(), Error> {

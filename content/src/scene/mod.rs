@@ -2,10 +2,13 @@
 
 mod cvars;
 mod file;
+
 mod lighting;
 mod materials;
+mod placement;
 mod reader;
 mod solid;
+mod wardrobe;
 mod water;
 
 use std::path::{Path, PathBuf};
@@ -14,8 +17,10 @@ use std::sync::Arc;
 use nalgebra::{Matrix4, Point3, Vector3};
 
 use crate::{
-    Aabb, Camera, Decal, Error, Model, Playback, Sky, Spacer, Sun, builtin, load_model, read_text,
+    Aabb, Act, Camera, Decal, Error, Lamp, Model, Playback, Sky, Spacer, Sun, builtin, load_model,
+    read_text,
 };
+pub(crate) use file::{Color, Share};
 pub use solid::{Covering, Solid};
 
 /// Everything that a scene file, a lone model or a built-in scene describes.
@@ -31,6 +36,8 @@ pub struct Scene {
     pub sun: Sun,
     /// The background and the ambient light.
     pub sky: Sky,
+    /// Point and spot lights, besides those of the models.
+    pub lamps: Vec<Lamp>,
     /// The scenery, the ground and the pools.
     pub models: Vec<PlacedModel>,
     /// An index into `models`. The camera and the sun of that model's
@@ -61,6 +68,17 @@ pub struct PlacedModel {
     pub model: Arc<Model>,
     /// Where it is.
     pub world_from_model: Matrix4<f32>,
+    /// What it plays.
+    pub act: Act,
+    /// Which rim a character master gives it, if that is not left to the material.
+    pub is_enemy: Option<bool>,
+}
+
+impl PlacedModel {
+    /// A model that plays its default clips.
+    pub fn new(model: Arc<Model>, world_from_model: Matrix4<f32>) -> Self {
+        Self { model, world_from_model, act: Act::default(), is_enemy: None }
+    }
 }
 
 /// A vehicle that a scene starts with.
@@ -141,6 +159,7 @@ impl Scene {
             camera_target: Point3::origin(),
             sun: Sun::default(),
             sky: Sky::default(),
+            lamps: Vec::new(),
             models: Vec::new(),
             director: None,
             vehicles: Vec::new(),
@@ -159,10 +178,7 @@ impl Scene {
         let playback = Playback::new(&model, |_| false);
         let pose = playback.pose(0.0);
         let boxes: Vec<_> = playback.assemblies.iter().map(|it| it.bounds(&model)).collect();
-        let groups = playback.groups.iter().zip(&pose.model_from_groups);
-        let bounds = groups
-            .map(|(group, model_from_group)| boxes[group.assembly].transformed(model_from_group))
-            .fold(Aabb::EMPTY, Aabb::union);
+        let bounds = playback.bounds(&pose, &boxes);
 
         let mut scene = Self { director: Some(0), files: model.files.clone(), ..Self::blank(path) };
         scene.frame(&bounds);
@@ -173,8 +189,7 @@ impl Scene {
         }
         scene.sun = pose.sun.unwrap_or_default();
         scene.solids = vec![floor_under(&bounds)];
-        scene.models =
-            vec![PlacedModel { model: model.into(), world_from_model: Matrix4::identity() }];
+        scene.models = vec![PlacedModel::new(model.into(), Matrix4::identity())];
         scene
     }
 

@@ -5,20 +5,18 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use nalgebra::{Matrix4, Point3, UnitQuaternion, Vector3};
+use nalgebra::{Matrix4, Point3, Vector3};
 use toml::Spanned;
 
-use super::file::{
-    CameraTable, GroundTable, HitTable, ModelTable, Overrides, PoolTable, SceneFile, VehicleTable,
-};
+use super::file::{CameraTable, GroundTable, HitTable, PoolTable, SceneFile, VehicleTable};
 use super::materials::{Changes, Source};
-use super::{PlacedModel, Scene, SceneHit, Solid, VehicleSpawn, cvars, lighting, water};
+use super::wardrobe::Wardrobe;
+use super::{PlacedModel, Scene, SceneHit, VehicleSpawn, cvars, lighting, water};
 use crate::builtin::{self, Pool};
 use crate::files::{LineIndex, folder_of, resolve};
-use crate::transform::Transform;
-use crate::{Aabb, Camera, Error, Image, Material, Model, Projection, load_model, parse_toml};
 
-const BUILT_IN_CAR: &str = "car";
+use crate::{Aabb, Camera, Error, Image, Material, Projection, parse_toml};
+
 const DEFAULT_POOL_DEPTH: f32 = 1.2;
 /// Each pool cuts the ground along four lines, so the cost grows with their square.
 const MAX_POOLS: usize = 32;
@@ -27,10 +25,9 @@ const MAX_VOLUMES: usize = 64;
 
 pub(super) struct Reader<'a> {
     path: &'a Path,
-    cache_folder: Option<&'a Path>,
+    pub(super) cache_folder: Option<&'a Path>,
     lines: LineIndex,
-    /// Models by the file that they came from.
-    loaded: HashMap<String, Arc<Model>>,
+    pub(super) wardrobe: Wardrobe,
     pub(super) decal_images: HashMap<PathBuf, Arc<Image>>,
     pub(super) files: Vec<PathBuf>,
 }
@@ -44,7 +41,7 @@ pub(super) fn read(path: &Path, text: &str, cache_folder: Option<&Path>) -> Resu
         path,
         cache_folder,
         lines,
-        loaded: HashMap::new(),
+        wardrobe: Wardrobe::default(),
         decal_images: HashMap::new(),
         files: Vec::new(),
     };
@@ -58,6 +55,7 @@ pub(super) fn read(path: &Path, text: &str, cache_folder: Option<&Path>) -> Resu
         reader.add_model(&mut scene, table)?;
     }
     scene.vehicles = file.vehicle.iter().map(|it| reader.vehicle(it)).collect::<Result<_, _>>()?;
+    scene.lamps = file.lamp.iter().map(lighting::lamp).collect();
     match &file.camera {
         Some(table) => aim(&mut scene, table),
         None => scene.frame(&scene.bounds()),
@@ -87,7 +85,7 @@ fn add_patch(scene: &mut Scene, table: &super::file::PatchTable, seed: u32) {
         patch.solids.iter().map(|it| it.transformed(&world_from_model)),
         table.surface.name(),
     );
-    scene.models.push(PlacedModel { model: Arc::new(patch.model), world_from_model });
+    scene.models.push(PlacedModel::new(Arc::new(patch.model), world_from_model));
 }
 
 fn aim(scene: &mut Scene, table: &CameraTable) {
@@ -127,34 +125,6 @@ impl Reader<'_> {
         }
     }
 
-    fn add_model(&mut self, scene: &mut Scene, table: &ModelTable) -> Result<(), Error> {
-        let [yaw, pitch, roll] = [table.yaw, table.pitch, table.roll].map(|it| it.0.to_radians());
-        let turn = |axis, angle| UnitQuaternion::from_scaled_axis(Vector3::ith(axis, angle));
-        let world_from_model = Transform {
-            translation: table.position.0.into(),
-            rotation: turn(1, yaw) * turn(0, pitch) * turn(2, roll),
-            scale: Vector3::repeat(table.scale.map_or(1.0, |it| it.0)),
-        }
-        .to_matrix();
-        let model = self.model(&table.file, &table.materials)?;
-        match (table.solid, builtin::scenery(table.file.get_ref())) {
-            (Some(false), _) => {}
-            (_, Some(builtin::Scenery { solids, surfaces, .. })) => {
-                for (index, solid) in solids.iter().enumerate() {
-                    let surface = surfaces.get(&index).copied().unwrap_or_default();
-                    scene.add_solids([solid.transformed(&world_from_model)], surface.name());
-                }
-            }
-            _ => {
-                for (solid, material) in Solid::meshes_of(&model, &world_from_model) {
-                    scene.add_solids([solid], &model.materials[material].name);
-                }
-            }
-        }
-        scene.models.push(PlacedModel { model, world_from_model });
-        Ok(())
-    }
-
     fn vehicle(&mut self, table: &VehicleTable) -> Result<VehicleSpawn, Error> {
         let hit = |hit: &HitTable| {
             let direction = Vector3::from(hit.direction.get_ref().0)
@@ -164,7 +134,7 @@ impl Reader<'_> {
         };
         let hits = table.hits.iter().map(hit).collect::<Result<_, _>>()?;
         let dirt = table.dirt.as_ref().map_or([None; 4], |it| [it.dust, it.mud, it.snow, it.wet]);
-        let model = self.model(&table.file, &table.materials)?;
+        let model = self.dressed_model(&table.file, table.variant.as_ref(), &table.materials)?;
         Ok(VehicleSpawn {
             path: model.files.first().cloned(),
             model,
@@ -195,48 +165,16 @@ impl Reader<'_> {
         let mut ground = builtin::ground(table.surface, table.size.map(|size| size.0), &pools);
         self.set_parameters(&mut ground.model.materials[0], &table.material)?;
         let model = Arc::new(ground.model);
-        scene.models.push(PlacedModel { model, world_from_model: Matrix4::identity() });
+        scene.models.push(PlacedModel::new(model, Matrix4::identity()));
         scene.add_solids(ground.solids, table.surface.name());
         Ok(())
     }
 
-    fn model(
+    pub(super) fn set_parameters(
         &mut self,
-        file: &Spanned<String>,
-        overrides: &Overrides,
-    ) -> Result<Arc<Model>, Error> {
-        if !self.loaded.contains_key(file.get_ref()) {
-            let model = match (file.get_ref().as_str(), builtin::scenery(file.get_ref())) {
-                (BUILT_IN_CAR, _) => builtin::car(),
-                (_, Some(scenery)) => scenery.model,
-                (name, None) => load_model(&self.resolve(name), self.cache_folder)
-                    .map_err(|error| self.error_in(file, error))?,
-            };
-            self.files.extend(model.files.iter().cloned());
-            self.loaded.insert(file.get_ref().clone(), Arc::new(model));
-        }
-        let mut model = Arc::clone(&self.loaded[file.get_ref()]);
-        for (name, parameters) in overrides {
-            let is_named = |material: &Material| material.name.eq_ignore_ascii_case(name.get_ref());
-            if !model.materials.iter().any(is_named) {
-                let names: Vec<_> =
-                    model.materials.iter().map(|it| format!("{:?}", it.name)).collect();
-                let message = format!(
-                    "there is no material {:?}; there are {}",
-                    name.get_ref(),
-                    names.join(", ")
-                );
-                return Err(self.error(name, message));
-            }
-            for material in Arc::make_mut(&mut model).materials.iter_mut().filter(|it| is_named(it))
-            {
-                self.set_parameters(material, parameters)?;
-            }
-        }
-        Ok(model)
-    }
-
-    fn set_parameters(&mut self, material: &mut Material, changes: &Changes) -> Result<(), Error> {
+        material: &mut Material,
+        changes: &Changes,
+    ) -> Result<(), Error> {
         let source = Source { path: self.path, lines: &self.lines, may_name_files: true };
         self.files.extend(source.apply(changes, material)?);
         Ok(())

@@ -55,6 +55,12 @@ impl Bindings {
         self
     }
 
+    /// Makes room for another resource of this name.
+    pub fn without(mut self, name: &str) -> Self {
+        self.descriptors.retain(|(known, _)| *known != name);
+        self
+    }
+
     fn with(mut self, name: &'static str, descriptor: Descriptor) -> Self {
         self.descriptors.push((name, descriptor));
         self

@@ -60,16 +60,22 @@ impl Graph {
     /// Like [`Self::image`], for a buffer of `count` values that shaders write.
     pub fn buffer<T>(&mut self, name: &'static str, count: u32) -> Result<Slice> {
         let size = u64::from(count.max(1)) * size_of::<T>() as u64;
+        self.check_storage_size(name, size)?;
+        // Rounding up keeps one buffer in use while the count drifts.
+        let capacity = size.next_power_of_two();
+        let create = || Buffer::new(&self.device, name, capacity, Memory::Device);
+        Ok(self.buffers.get(name, capacity, create)?.slice(0, size))
+    }
+
+    /// Refuses a buffer that is too large for a shader to be given.
+    pub fn check_storage_size(&self, name: &str, size: u64) -> Result<()> {
         let most = u64::from(self.device.limits().max_storage_buffer_range);
         if size > most {
             let problem =
                 format!("the scene needs {size} bytes of {name}; this device takes {most}");
             return Err(Error::Limit(problem));
         }
-        // Rounding up keeps one buffer in use while the count drifts.
-        let capacity = size.next_power_of_two();
-        let create = || Buffer::new(&self.device, name, capacity, Memory::Device);
-        Ok(self.buffers.get(name, capacity, create)?.slice(0, size))
+        Ok(())
     }
 
     /// Values that the GPU can read during this frame.

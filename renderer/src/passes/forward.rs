@@ -7,9 +7,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use ash::vk;
-use crumple_content::{AlphaMode, Material};
+use crumple_content::{AlphaMode, Material, Topology};
 
 use super::cull;
+use super::lamps::{self, Lamps};
 use super::noise::Noise;
 use super::rasterizer::{Coverage, Numbered, Target};
 use super::shadows::Shadows;
@@ -36,7 +37,15 @@ fn shaders(material: &Material) -> (Shaders, Option<Shaders>) {
     if material.water.is_some() {
         return (&["mesh/mesh.vert", "water/water.frag"], Some(&["raster/water.comp"]));
     }
-    let is_solid = material.alpha_mode == AlphaMode::Opaque && !material.is_see_through();
+    let is_solid = material.alpha_mode == AlphaMode::Opaque
+        && !material.is_see_through()
+        && material.topology == Topology::Triangles;
+    if material.stylized.is_some() {
+        return (
+            &["mesh/mesh.vert", "stylized/master.frag"],
+            is_solid.then_some(&["raster/stylized.comp"]),
+        );
+    }
     (&["mesh/mesh.vert", "mesh/surface.frag"], is_solid.then_some(&["raster/surface.comp"]))
 }
 
@@ -57,6 +66,7 @@ pub struct Forward<'a> {
     pub depth: Arc<Image>,
     lighting: Lighting,
     shadows: Shadows,
+    lamps: Lamps,
     context: &'a Context<'a>,
 }
 
@@ -75,7 +85,8 @@ impl<'a> Forward<'a> {
         } else {
             (color, depth_attachment(graph, context)?)
         };
-        Ok(Self { color: graph.image("scene colour", color)?, depth, lighting, shadows, context })
+        let (color, lamps) = (graph.image("scene colour", color)?, lamps::render(graph, context)?);
+        Ok(Self { color, depth, lighting, shadows, lamps, context })
     }
 
     pub fn opaque(&self, graph: &mut Graph, plan: &'a Plan) -> Result<()> {
@@ -199,7 +210,7 @@ impl<'a> Forward<'a> {
     pub fn bindings(&self) -> Bindings {
         let Lighting { noise, sky } = &self.lighting;
         noise
-            .bind(sky.bind(self.shadows.bind(self.context.mesh_bindings())))
+            .bind(sky.bind(self.shadows.bind(self.lamps.bind(self.context.mesh_bindings()))))
             .read("panes", &self.context.instances.panes)
     }
 

@@ -2,8 +2,8 @@
 
 use std::mem::offset_of;
 
-use ash::vk::{Format, VertexInputRate};
-use crumple_content::VertexAttributes;
+use ash::vk::{Format, PrimitiveTopology, VertexInputRate};
+use crumple_content::{Topology, VertexAttributes};
 
 use super::Context;
 use super::cull::Visible;
@@ -69,10 +69,21 @@ pub fn outline(
     let store = context.store;
     let count = if batch.look.material.is_some() { 3 } else { 2 };
     let streams = [visible.placements.clone(), store.positions.whole(), store.attributes.whole()];
-    let bends = batch.look.damage & feature::MOVES_VERTICES;
+    let material = batch.look.material.map(|(model, index)| store.materials(model).get(index));
+    let (topology, points) = match material.map_or(Topology::Triangles, |it| it.topology) {
+        Topology::Triangles => (PrimitiveTopology::TRIANGLE_LIST, 0),
+        Topology::Lines => (PrimitiveTopology::LINE_LIST, 0),
+        Topology::Points => (PrimitiveTopology::POINT_LIST, feature::POINTS),
+    };
+    let bends = batch.look.damage & feature::MOVES_VERTICES | points;
     Draw {
         program: program.with_features(program.features | bends),
-        state: RasterState { streams: &STREAMS[..count], faces: batch.look.faces, ..state },
+        state: RasterState {
+            streams: &STREAMS[..count],
+            faces: batch.look.faces,
+            topology,
+            ..state
+        },
         bindings: Bindings::default(),
         streams: streams[..count].to_vec(),
         scissor: None,
@@ -92,6 +103,13 @@ pub fn dress(
         let materials = context.store.materials(model);
         features |= materials.features(index);
         bindings = materials.bind(graph, index, context.settings.anisotropy)?;
+        let dressed = (program.with_features(features), bindings);
+        return context.masters.dress(
+            graph,
+            materials.get(index),
+            context.settings.anisotropy,
+            dressed,
+        );
     }
     Ok((program.with_features(features), bindings))
 }

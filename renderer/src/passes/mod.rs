@@ -5,6 +5,8 @@ mod cascades;
 mod cull;
 mod depth_of_field;
 mod forward;
+mod lamps;
+mod masters;
 mod meshes;
 mod motion_blur;
 mod noise;
@@ -15,6 +17,7 @@ pub mod present;
 mod rasterizer;
 mod resolve;
 mod shadows;
+mod skinning;
 mod sky;
 mod tonemap;
 mod uniforms;
@@ -50,6 +53,8 @@ struct Context<'a> {
     background: [f32; 3],
     store: &'a Store,
     atlas: &'a Atlas,
+    masters: &'a masters::Masters,
+    lamps: &'a [crumple_content::Lamp],
     instances: &'a Instances,
     /// A 64-bit count, which culling adds to.
     triangles: Slice,
@@ -85,6 +90,7 @@ pub struct Passes {
     pub overlay_textures: OverlayTextures,
     pub particles: particles::System,
     atlas: Atlas,
+    masters: masters::Masters,
     plans: Option<Plans>,
     noise: noise::Bakery,
     sky: sky::Bakery,
@@ -105,6 +111,7 @@ impl Passes {
             overlay_textures: OverlayTextures::default(),
             particles: particles::System::default(),
             atlas: Atlas::new(graph)?,
+            masters: masters::Masters::default(),
             plans: None,
             noise: noise::Bakery::default(),
             sky: sky::Bakery::default(),
@@ -123,6 +130,8 @@ impl Passes {
         versions: &Versions,
     ) -> Result<Picture> {
         let slots = self.atlas.update(graph, frame.bodies)?;
+        self.masters.start_frame(versions.of(masters::BLUR));
+        skinning::render(graph, &mut self.store, frame)?;
         let instances = Instances::upload(graph, &mut self.store, frame, &slots, view.eye())?;
         let (store, groups, all_cast) =
             (&self.store, &instances.groups, settings.see_through_shadows);
@@ -145,6 +154,8 @@ impl Passes {
             features: uniforms::features(frame, settings),
             store,
             atlas: &self.atlas,
+            masters: &self.masters,
+            lamps: frame.lamps,
             instances: &instances,
             triangles: cull::triangle_counter(graph)?,
         };

@@ -123,7 +123,10 @@ fn generate(graph: &mut Graph, context: &Context, noise: &Noise, width: u32) -> 
     Ok(panorama)
 }
 
-fn upload(graph: &mut Graph, Panorama { width, height, pixels }: &Panorama) -> Result<Arc<Image>> {
+pub fn upload(
+    graph: &mut Graph,
+    Panorama { width, height, pixels }: &Panorama,
+) -> Result<Arc<Image>> {
     if pixels.len() as u64 != u64::from(*width) * u64::from(*height) {
         return Err(Error::Content(format!("a {width}x{height} sky has {} pixels", pixels.len())));
     }

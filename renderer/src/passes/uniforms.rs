@@ -55,5 +55,6 @@ pub fn features(frame: &Frame, settings: &RenderSettings) -> Features {
     let sun_shines = frame.sun.illuminance.iter().any(|&channel| channel > 0.0);
     sky | when(sun_shines && settings.shadow_cascades > 0, feature::SHADOWS | filter)
         | when(settings.occlusion_directions > 0, feature::AMBIENT_OCCLUSION)
+        | when(!frame.lamps.is_empty(), feature::LAMPS)
         | when(settings.bloom, feature::BLOOM)
 }

@@ -6,6 +6,7 @@ use crumple_shaders::{Binding, Library, Request, Shader};
 
 use crate::backend::{RasterState, SetLayout, Targets};
 use crate::shared::Features;
+use crate::stats::ShaderCost;
 
 /// Shaders, and the variant of them that is wanted.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,11 +17,33 @@ pub struct Program {
     pub define: Option<&'static str>,
     /// Bits of [`crate::shared::feature`].
     pub features: Features,
+    /// Macros for the last shader alone.
+    pub switches: Switches,
+}
+
+/// A set of macros, which take code out of the SPIR-V itself.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Switches {
+    names: &'static [&'static str],
+    /// A bit for each name.
+    on: u32,
+}
+
+impl Switches {
+    const NONE: Self = Self { names: &[], on: 0 };
+
+    pub fn new(names: &'static [&'static str], is_on: impl Fn(&str) -> bool) -> Self {
+        Self { names, on: (0..).zip(names).map(|(bit, name)| u32::from(is_on(name)) << bit).sum() }
+    }
+
+    fn defines(self) -> impl Iterator<Item = &'static str> {
+        (0..).zip(self.names).filter(move |(bit, _)| self.on >> bit & 1 != 0).map(|(_, name)| *name)
+    }
 }
 
 impl Program {
     pub const fn new(shaders: &'static [&'static str]) -> Self {
-        Self { shaders, define: None, features: 0 }
+        Self { shaders, define: None, features: 0, switches: Switches::NONE }
     }
 
     pub fn with_features(self, features: Features) -> Self {
@@ -41,9 +64,11 @@ pub struct PipelineKey {
 
 impl PipelineKey {
     pub(super) fn shaders(&self) -> impl Iterator<Item = ShaderKey> {
-        let define = self.program.define;
-        let paths = self.program.shaders.iter();
-        paths.map(move |path| ShaderKey { path, define, sets: self.sets.clone() })
+        let Program { shaders, define, switches, .. } = self.program;
+        (1..).zip(shaders).map(move |(count, path)| {
+            let switches = if count == shaders.len() { switches } else { Switches::NONE };
+            ShaderKey { path, define, switches, sets: self.sets.clone() }
+        })
     }
 }
 
@@ -51,10 +76,19 @@ impl PipelineKey {
 pub(super) struct ShaderKey {
     pub path: &'static str,
     define: Option<&'static str>,
+    switches: Switches,
     sets: Vec<Arc<SetLayout>>,
 }
 
 impl ShaderKey {
+    pub fn cost(&self, shader: &Shader) -> ShaderCost {
+        ShaderCost { path: self.path, defines: self.defines().collect(), work: shader.work() }
+    }
+
+    fn defines(&self) -> impl Iterator<Item = &'static str> {
+        self.define.into_iter().chain(self.switches.defines())
+    }
+
     pub fn compile(
         &self,
         library: &Library,
@@ -66,7 +100,7 @@ impl ShaderKey {
         });
         library.compile(&Request {
             path: self.path,
-            defines: self.define.map(|name| (name, "1")).as_slice(),
+            defines: &self.defines().map(|name| (name, "1")).collect::<Vec<_>>(),
             bindings: &bindings.collect::<Vec<_>>(),
             embedded_only,
         })

@@ -15,7 +15,7 @@ use crumple_shaders::{BindingKind, Library, Shader};
 use rayon::prelude::*;
 
 use self::key::ShaderKey;
-pub use self::key::{PipelineKey, Program};
+pub use self::key::{PipelineKey, Program, Switches};
 use self::reload::{Failure, Reloads};
 use self::stand_ins::Awaited;
 use self::tunables::Tunables;
@@ -117,6 +117,10 @@ impl Pipelines {
             self.shaders.insert(key, Arc::new(shader));
         }
         Ok(())
+    }
+
+    pub fn costs(&self) -> Vec<crate::ShaderCost> {
+        self.shaders.iter().map(|(key, shader)| key.cost(shader)).collect()
     }
 
     pub fn set_tunable(&mut self, slot: usize, value: &[f32]) {

@@ -46,19 +46,29 @@ impl<T: Pod> Arena<T> {
 
     /// Uploads `values` to a free range, which stays taken until it is removed.
     pub fn insert(&mut self, graph: &mut Graph, values: &[T]) -> Result<Range<u32>> {
-        if values.is_empty() {
+        let range = self.reserve(graph, values.len())?;
+        graph.upload(values, self.part(&range))?;
+        Ok(range)
+    }
+
+    /// Takes a free range, for a shader to fill.
+    pub fn reserve(&mut self, graph: &mut Graph, length: usize) -> Result<Range<u32>> {
+        if length == 0 {
             return Ok(0..0);
         }
-        let length = u32::try_from(values.len()).unwrap_or(u32::MAX);
-        let range = loop {
+        let length = u32::try_from(length).unwrap_or(u32::MAX);
+        loop {
             match self.ranges.allocate_range(length) {
-                Ok(range) => break range,
+                Ok(range) => return Ok(range),
                 Err(_) => self.grow(graph, length)?,
             }
-        };
-        let [offset, size] = [range.start, length].map(|count| u64::from(count) * Self::STRIDE);
-        graph.upload(values, self.buffer.slice(offset, size))?;
-        Ok(range)
+        }
+    }
+
+    pub fn part(&self, range: &Range<u32>) -> Slice {
+        let [offset, size] =
+            [range.start, range.len() as u32].map(|count| u64::from(count) * Self::STRIDE);
+        self.buffer.slice(offset, size)
     }
 
     /// Frames in flight may still read the range: the next upload to it waits for them.

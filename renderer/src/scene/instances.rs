@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crumple_content::Aabb;
 use nalgebra::{Matrix4, Point3, Vector3};
 
 use super::Store;
@@ -9,7 +10,7 @@ use super::atlas::Slot;
 use crate::WheelDirt;
 use crate::backend::Slice;
 use crate::error::Result;
-use crate::frame::{AssemblyId, Attachment, Frame, Instance};
+use crate::frame::{AssemblyId, Attachment, Figure, Frame, Instance};
 use crate::graph::Graph;
 use crate::shared::{self, Features, feature, rows, when};
 
@@ -68,8 +69,10 @@ impl Instances {
             for &(.., source) in members {
                 let instance = &frame.instances[source];
                 sources.push(source);
-                let record = record(instance, kind, frame, slots);
-                lowest = lowest.min(assembly.bounds.transformed(&instance.world_from_local).min.y);
+                let bounds = assembly.bounds.transformed(&instance.world_from_local);
+                let figure = figure(instance, &bounds);
+                let record = shared::Instance { figure, ..record(instance, kind, frame, slots) };
+                lowest = lowest.min(bounds.min.y);
                 poses.push((instance.world_from_local, record.max_dent));
                 records.push(record);
             }
@@ -133,6 +136,12 @@ fn panes_of(body: usize, frame: &Frame) -> Range<usize> {
         ..frame.panes.partition_point(|it| it.body <= body)
 }
 
+fn figure(instance: &Instance, own_bounds: &Aabb) -> [f32; 4] {
+    let whole = Figure { heights: [own_bounds.min.y, own_bounds.max.y], is_enemy: None };
+    let Figure { heights: [bottom, top], is_enemy } = instance.figure.unwrap_or(whole);
+    [bottom, (top - bottom).max(1e-6).recip(), is_enemy.map_or(-1.0, f32::from), 0.0]
+}
+
 fn record(instance: &Instance, kind: Kind, frame: &Frame, slots: &[Slot]) -> shared::Instance {
     let world_from_local = rows(&instance.world_from_local);
     let Some(attachment) = instance.attachment.filter(|_| kind.damage != 0) else {
@@ -145,6 +154,7 @@ fn record(instance: &Instance, kind: Kind, frame: &Frame, slots: &[Slot]) -> sha
     let last_node = Vector3::from(body.resolution.map(|count| (count - 1) as f32));
     shared::Instance {
         world_from_local,
+        figure: [0.0; 4],
         body_from_world: rows(&(attachment.body_from_local * local_from_world)),
         lattice_min: body.bounds.min.into(),
         max_dent: if kind.damage & feature::DENTS != 0 { slot.max_dent } else { 0.0 },

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use ash::vk;
-use crumple_content::{self as content, AlphaMode, Filter, Material, Model, TextureSlot, Wrap};
+use crumple_content::{
+    self as content, AlphaMode, Filter, Material, Model, TextureSlot, Topology, Wrap,
+};
 
 use crate::backend::{Image, ImageDesc, Sampler};
 use crate::error::{Error, Result};
@@ -12,7 +14,7 @@ use crate::graph::{Bindings, Graph};
 use crate::shared::{self, Features, feature, when};
 
 /// The samplers in `material/inputs.glsl`, in the order of [`TextureSlot::ALL`].
-const SAMPLER_NAMES: [&str; TextureSlot::ALL.len()] = [
+pub const SAMPLER_NAMES: [&str; TextureSlot::ALL.len()] = [
     "base_color_map",
     "metallic_roughness_map",
     "normal_map",
@@ -22,6 +24,8 @@ const SAMPLER_NAMES: [&str; TextureSlot::ALL.len()] = [
     "clearcoat_roughness_map",
     "clearcoat_normal_map",
     "transmission_map",
+    "film_map",
+    "film_thickness_map",
 ];
 
 /// Thin glass smoother than this blurs nothing, and is blended with no copy of the scene.
@@ -45,12 +49,7 @@ impl Materials {
                     && !textures.contains_key(&key)
                 {
                     let name = format!("image {} of {}", texture.image, model.name);
-                    let format = match slot.is_srgb() {
-                        true => vk::Format::R8G8B8A8_SRGB,
-                        false => vk::Format::R8G8B8A8_UNORM,
-                    };
-                    let desc = ImageDesc::texture(format, checked_size(image)?).with_mips();
-                    textures.insert(key, graph.texture(&name, desc, &image.pixels)?);
+                    textures.insert(key, upload_texture(graph, &name, image, slot)?);
                 }
             }
         }
@@ -109,6 +108,8 @@ impl Materials {
             | when(transmits && bends_or_blurs, feature::REFRACTION)
             | when(material.unlit, feature::UNLIT)
             | when(material.surface_function.is_some(), feature::SURFACE_FUNCTION)
+            | when(material.iridescence > 0.0, feature::IRIDESCENCE)
+            | when(material.topology == Topology::Points, feature::POINTS)
     }
 
     /// A material's parameters and textures, for one draw.
@@ -133,6 +134,18 @@ impl Materials {
     }
 }
 
+/// With its mips, in the colour space that `slot` reads.
+pub fn upload_texture(
+    graph: &mut Graph,
+    name: &str,
+    image: &content::Image,
+    slot: TextureSlot,
+) -> Result<Arc<Image>> {
+    let format =
+        if slot.is_srgb() { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
+    graph.texture(name, ImageDesc::texture(format, checked_size(image)?).with_mips(), &image.pixels)
+}
+
 /// An image's width and height, if it has the pixels for them.
 pub fn checked_size(image: &content::Image) -> Result<[u32; 2]> {
     let content::Image { width, height, pixels } = image;
@@ -142,29 +155,36 @@ pub fn checked_size(image: &content::Image) -> Result<[u32; 2]> {
     Ok([*width, *height])
 }
 
-fn sampler(sampler: content::Sampler, anisotropy: u32) -> Sampler {
+pub fn sampler(sampler: content::Sampler, anisotropy: u32) -> Sampler {
     let wrap = sampler.wrap.map(|wrap| match wrap {
         Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
         Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
         Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
     });
-    match sampler.filter {
-        Filter::Linear => Sampler { wrap, anisotropy, ..Sampler::LINEAR },
-        // Some drivers blur a sharp texture when anisotropy is on.
-        Filter::Nearest => Sampler { wrap, magnify: vk::Filter::NEAREST, ..Sampler::LINEAR },
-    }
+    let [magnify, minify] = [sampler.filter, sampler.minify].map(|filter| match filter {
+        Filter::Linear => vk::Filter::LINEAR,
+        Filter::Nearest => vk::Filter::NEAREST,
+    });
+    // Some drivers blur a sharp texture when anisotropy is on.
+    let anisotropy = if [magnify, minify].contains(&vk::Filter::NEAREST) { 1 } else { anisotropy };
+    Sampler { wrap, magnify, minify, anisotropy, ..Sampler::LINEAR }
 }
 
 fn parameters(material: &Material) -> shared::Material {
+    let has_own_color =
+        material.stylized.as_ref().is_some_and(|it| it.1.base_color.image().is_some());
     let uv_rows = |row: usize| {
         material.textures.map(|texture| {
-            let Some(texture) = texture else { return [0.0; 4] };
+            let Some(texture) = texture else {
+                return [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0]][row];
+            };
             let [u, v, offset] = texture.transform[row];
             [u, v, offset, texture.uv_set as f32]
         })
     };
     shared::Material {
-        base_color: material.base_color,
+        // A master's own texture replaces the model's colour too.
+        base_color: if has_own_color { [1.0; 4] } else { material.base_color },
         emissive: material.emissive,
         alpha_cutoff: if let AlphaMode::Mask(cutoff) = material.alpha_mode { cutoff } else { 0.0 },
         metallic: material.metallic,
@@ -178,7 +198,14 @@ fn parameters(material: &Material) -> shared::Material {
         ior: material.ior,
         thickness: material.thickness,
         surface_function: material.surface_function.as_deref().map_or(0, crumple_shaders::look_key),
-        unused: 0.0,
+
+        film_thickness: material.iridescence_thickness,
+        extinction: material
+            .attenuation_color
+            .map(|share| -share.max(1e-6).ln() / material.attenuation_distance),
+        film: material.iridescence,
+        unused: [0.0; 2],
+        film_ior: material.iridescence_ior,
         u_rows: uv_rows(0),
         v_rows: uv_rows(1),
     }

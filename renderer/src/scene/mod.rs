@@ -11,7 +11,7 @@ mod store;
 
 pub use atlas::Atlas;
 pub use instances::{Group, Instances};
-pub use material::{Materials, checked_size};
+pub use material::{Materials, SAMPLER_NAMES, checked_size, sampler, upload_texture};
 pub use plan::{Batch, Plan, Plans};
 pub use see_through::{SeeThrough, SeenWater};
-pub use store::Store;
+pub use store::{PoseWork, Skin, Store};

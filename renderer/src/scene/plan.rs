@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crumple_content::{AlphaMode, Material};
+use crumple_content::{AlphaMode, Material, Topology};
 
 use super::store::StoredPiece;
 use super::{Group, Store};
@@ -159,7 +159,11 @@ impl Plans {
                 has_surface_functions |= material.surface_function.is_some();
                 let look = Look::of(piece, group, assembly.model, material);
                 let entry = Entry { look, piece, lods: &piece.geometry.lods, group };
-                if material.water.is_none() && (see_through_casts || !material.is_see_through()) {
+                let has_faces = material.topology == Topology::Triangles;
+                if has_faces
+                    && material.water.is_none()
+                    && (see_through_casts || !material.is_see_through())
+                {
                     casters.push(entry.as_caster(material));
                 }
                 if material.water.is_some() || material.is_see_through() {

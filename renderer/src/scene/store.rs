@@ -1,10 +1,15 @@
 //! The models and assemblies that are on the GPU.
 
+mod posable;
+
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use crumple_content::{Aabb, Assembly, Geometry, MAX_LODS, Material, Model, VertexAttributes};
 
+use self::posable::Posable;
+pub use self::posable::{PoseWork, Skin};
 use super::Materials;
 use super::arena::Arena;
 use crate::error::{Error, Result};
@@ -21,6 +26,7 @@ pub struct StoredGeometry {
     pub source: std::sync::Arc<Geometry>,
     pub lods: Range<u32>,
     pub shadow_lods: Range<u32>,
+    skin: Option<Arc<Skin>>,
 }
 
 struct StoredModel {
@@ -49,6 +55,7 @@ pub struct StoredAssembly {
     /// The pieces until a frame first draws them, and their range of the arena after.
     pending: Vec<shared::Piece>,
     range: Range<u32>,
+    posable: Option<Posable>,
 }
 
 pub struct Store {
@@ -87,8 +94,9 @@ impl Store {
         self.attributes.whole().size.max(self.indices.whole().size)
     }
 
+    /// An assembly that can be drawn.
     pub fn assembly(&self, id: AssemblyId) -> Option<&StoredAssembly> {
-        self.assemblies.get(&id)
+        self.assemblies.get(&id).filter(|it| it.posable.as_ref().is_none_or(|it| it.has_shape))
     }
 
     /// The materials of a stored assembly's model.
@@ -109,20 +117,23 @@ impl Store {
             return Err(Error::Content(format!("{} has an index out of range", model.name)));
         }
         let materials = Materials::upload(graph, model)?;
+        let skins = model.geometries.iter().map(|it| Skin::upload(graph, it));
+        let skins = skins.collect::<Result<Vec<_>>>()?;
         let vertices = self.attributes.insert(graph, &joined(model, |g| &g.attributes))?;
         self.positions.insert(graph, &joined(model, |g| &g.positions))?;
         let indices = self.indices.insert(graph, &joined(model, |g| &g.indices))?;
         let lods = self.lods.insert(graph, &lod_table(model, indices.start))?;
 
         let (mut next_vertex, mut next_lod) = (vertices.start, lods.start);
-        let locate = |geometry: &std::sync::Arc<Geometry>| StoredGeometry {
+        let locate = |(geometry, skin): (&Arc<Geometry>, _)| StoredGeometry {
+            skin,
             vertex_offset: take(&mut next_vertex, geometry.positions.len()).start,
             bounds: geometry.bounds,
             source: geometry.clone(),
             lods: take(&mut next_lod, geometry.lods.len()),
             shadow_lods: take(&mut next_lod, geometry.shadow_lods.len()),
         };
-        let geometries = model.geometries.iter().map(locate).collect();
+        let geometries = model.geometries.iter().zip(skins).map(locate).collect();
         self.version += 1;
         let stored = StoredModel { geometries, materials, vertices, indices, lods };
         self.models.insert(ModelId(self.version), stored);
@@ -137,6 +148,10 @@ impl Store {
         self.lods.remove(model.lods);
         for (_, assembly) in self.assemblies.extract_if(|_, assembly| assembly.model == id) {
             self.pieces.remove(assembly.range);
+            for copy in assembly.posable.into_iter().flat_map(|it| it.copies) {
+                self.positions.remove(copy.vertices.clone());
+                self.attributes.remove(copy.vertices);
+            }
         }
         self.version += 1;
     }
@@ -163,7 +178,10 @@ impl Store {
         });
         let (pieces, pending): (Vec<StoredPiece>, _) = known.unzip();
         let bounds = pieces.iter().map(|piece| piece.bounds).fold(Aabb::EMPTY, Aabb::union);
-        self.assemblies.insert(id, StoredAssembly { model, pieces, bounds, pending, range: 0..0 });
+        self.assemblies.insert(
+            id,
+            StoredAssembly { model, pieces, bounds, pending, range: 0..0, posable: None },
+        );
         id
     }
 

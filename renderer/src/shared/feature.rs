@@ -20,6 +20,11 @@ super::declare::shader_features! {
     /// Transmitted light is bent or blurred, so it comes from a copy of the scene.
     REFRACTION,
     UNLIT,
+    IRIDESCENCE,
+    POINTS,
+    /// The fragment shader reads its instance's [`Figure`](crate::Figure).
+    FIGURE,
+    LAMPS,
     DENTS,
     SCRATCHES,
     DIRT,

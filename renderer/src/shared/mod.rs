@@ -4,6 +4,7 @@
 mod declare;
 mod effects;
 pub mod feature;
+pub mod models;
 pub mod parameters;
 
 use crumple_content::{TextureSlot, Water};
@@ -88,6 +89,8 @@ shader_structs! {
     /// An assembly in the world, and where its body's damage is.
     struct Instance {
         world_from_local: mat3x4,
+        /// Its lowest point, 1 over its height, and 1 for an enemy, 0 for an ally or -1 for either.
+        figure: vec4,
         body_from_world: mat3x4,
         lattice_min: vec3,
         max_dent: float,
@@ -206,9 +209,14 @@ shader_structs! {
         transmission: float,
         ior: float,
         thickness: float,
+        film_thickness: vec2,
+        /// Per metre.
+        extinction: vec3,
+        film: float,
+        film_ior: float,
         /// See [`crumple_shaders::look_key`].
         surface_function: uint,
-        unused: float,
+        unused: vec2,
         /// The rows of each slot's UV transform. The first one's w is the UV set.
         u_rows: vec4[TEXTURE_SLOTS],
         v_rows: vec4[TEXTURE_SLOTS],
@@ -294,6 +302,7 @@ pub fn define_includes(library: &Library) {
     let numbers = CONSTANTS
         .iter()
         .chain(effects::CONSTANTS)
+        .chain(models::CONSTANTS)
         .map(|(name, value)| format!("const uint {name} = {value}u;\n"));
     let bits = feature::BITS.iter().map(|(name, bit)| {
         format!("const uvec2 {name} = uvec2({}u, {}u);\n", *bit as u32, bit >> 32)
@@ -303,7 +312,10 @@ pub fn define_includes(library: &Library) {
     library.define_include("Constants", guarded("Constants", constants));
     let water = parameters::declaration("Water", &Water::default().parameters());
     library.define_include("Water", guarded("Water", water));
-    for (name, text) in STRUCTS.iter().chain(effects::STRUCTS) {
+    let stylized =
+        parameters::declaration("Stylized", &crumple_content::Stylized::default().parameters());
+    library.define_include("Stylized", guarded("Stylized", stylized));
+    for (name, text) in STRUCTS.iter().chain(effects::STRUCTS).chain(models::STRUCTS) {
         library.define_include(name, guarded(name, format!("#include <Constants>\n{text}")));
     }
 }

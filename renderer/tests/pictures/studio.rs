@@ -102,7 +102,12 @@ impl Studio {
     }
 
     pub fn place(&mut self, assembly: AssemblyId, world_from_local: Matrix4<f32>) -> &mut Instance {
-        self.instances.push(Instance { assembly, world_from_local, attachment: None });
+        self.instances.push(Instance {
+            assembly,
+            world_from_local,
+            attachment: None,
+            figure: None,
+        });
         self.instances.last_mut().unwrap()
     }
 
@@ -135,6 +140,8 @@ impl Studio {
             dirt_order: Default::default(),
             particles: Default::default(),
             time: self.time,
+            lamps: &[],
+            postures: &[],
             camera: self.camera,
             sun: self.sun,
             sky: &self.sky,

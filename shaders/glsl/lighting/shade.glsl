@@ -4,6 +4,7 @@
 
 #include "lighting/ambient.glsl"
 #include "lighting/brdf.glsl"
+#include "material/film.glsl"
 #include "material/surface.glsl"
 
 struct Shaded {
@@ -28,6 +29,9 @@ Shaded shade(Surface surface, vec3 to_eye, float sunlight) {
     vec3 sun = frame.sun_illuminance * sunlight;
 
     vec3 straight_on = mix(vec3(surface.reflectance), surface.color, surface.metallic);
+    if (HAS(IRIDESCENCE)) {
+        straight_on = mix(straight_on, film_reflectance(straight_on, n_dot_v, surface.film.y, surface.film.z), surface.film.x);
+    }
     vec3 reflected = reflected_share(straight_on, surface.roughness, n_dot_v);
     vec3 entering = surface.color * (1.0 - surface.metallic) * (1.0 - reflected);
     vec3 diffuse = entering * (1.0 - surface.transmission);

@@ -1,4 +1,4 @@
-// glTF's metallic-roughness material, with clear coat and transmission.
+// glTF's metallic-roughness material, with clear coat, transmission and iridescence.
 #ifndef MATERIAL_GLTF_GLSL
 #define MATERIAL_GLTF_GLSL
 
@@ -35,6 +35,9 @@ Surface material_surface() {
         material.clearcoat_roughness * read_map(clearcoat_roughness_map, CLEARCOAT_ROUGHNESS_SLOT).g;
     surface.coat_normal = side
         * mapped_normal(clearcoat_normal_map, CLEARCOAT_NORMAL_SLOT, material.clearcoat_normal_scale, normal);
+    float film_depth = read_map(film_thickness_map, FILM_THICKNESS_SLOT).g;
+    surface.film = vec3(material.film * read_map(film_map, FILM_SLOT).r, material.film_ior,
+        mix(material.film_thickness.x, material.film_thickness.y, film_depth));
     return surface;
 }
 

@@ -16,6 +16,8 @@ uniform sampler2D clearcoat_map;
 uniform sampler2D clearcoat_roughness_map;
 uniform sampler2D clearcoat_normal_map;
 uniform sampler2D transmission_map;
+uniform sampler2D film_map;
+uniform sampler2D film_thickness_map;
 
 // White for a slot with no texture.
 vec4 read_map(sampler2D map, uint slot) {

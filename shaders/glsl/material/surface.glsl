@@ -16,6 +16,8 @@ struct Surface {
     float coat;
     float coat_roughness;
     vec3 coat_normal;
+    // The share that a thin film covers, its index of refraction and its nanometres.
+    vec3 film;
 };
 
 // Lays an opaque dielectric over a share of the surface.
@@ -27,6 +29,7 @@ void cover(inout Surface surface, float share, vec3 color, float roughness) {
     surface.emissive *= 1.0 - share;
     surface.transmission *= 1.0 - share;
     surface.coat *= 1.0 - share;
+    surface.film.x *= 1.0 - share;
 }
 
 #endif

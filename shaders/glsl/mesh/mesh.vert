@@ -42,5 +42,9 @@ void main() {
     if (HAS_ANY_MAP || HAS(SURFACE_FUNCTION)) v_uv.xy = in_uv0;
     if (HAS(SECOND_UV_SET)) v_uv.zw = in_uv1;
     if (HAS(VERTEX_COLORS)) v_color = vertex_color();
+    if (HAS(FIGURE)) v_figure = instances[in_instance].figure.xyz;
     gl_Position = frame.clip_from_world * vec4(position, 1.0);
+#ifdef GL_VERTEX_SHADER
+    if (HAS(POINTS)) gl_PointSize = 1.0;
+#endif
 }

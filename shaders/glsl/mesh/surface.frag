@@ -4,6 +4,7 @@
 #include "damage/glass.glsl"
 #include "damage/look.glsl"
 #include "lighting/antialias.glsl"
+#include "lighting/lamps.glsl"
 #include "lighting/shadow.glsl"
 #include "looks/surface.glsl"
 #include "mesh/output.glsl"
@@ -17,7 +18,8 @@ vec3 refracted_light(Surface surface, vec3 to_eye) {
     vec2 uv = uv_of(v_position + inside * material.thickness * v_scale);
     // With the index of air, even a rough surface scatters nothing.
     float scatter = square(surface.roughness) * saturate(2.0 * material.ior - 2.0);
-    return textureLod(behind_color, uv, log2(1.0 + 0.1 * frame.size.y * scatter)).rgb;
+    return textureLod(behind_color, uv, log2(1.0 + 0.1 * frame.size.y * scatter)).rgb
+        * exp(-material.extinction * material.thickness * v_scale);
 }
 #endif
 
@@ -35,6 +37,7 @@ void main() {
 
     Shaded shaded = HAS(UNLIT) ? Shaded(surface.color, vec3(0.0), vec3(0.0))
                                : shade(surface, to_eye, sunlight_at(v_position, normal));
+    if (HAS(LAMPS) && !HAS(UNLIT)) shaded.direct += lamplight(surface, v_position, to_eye);
 #ifdef SEE_THROUGH
     if (HAS(REFRACTION)) {
         shaded.direct += shaded.transmitted * refracted_light(surface, to_eye);

@@ -18,7 +18,9 @@
     SMOOTH(7, vec4, v_body_place) \
     FLAT(8, vec4, v_body_slot) \
     /* A wheel's dirt, the heights of the layers, the first broken pane and their number. */ \
-    FLAT(9, uvec4, v_body_extras)
+    FLAT(9, uvec4, v_body_extras) \
+    /* As the instance has it. */ \
+    FLAT(10, vec3, v_figure)
 
 #if defined(GL_VERTEX_SHADER)
 #define DECLARE_SMOOTH(place, type, name) layout(location = place) out type name;

@@ -2,6 +2,7 @@
 
 mod display;
 mod drag;
+mod gltf;
 mod models;
 mod picture;
 mod sandbox;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 pub use display::Display;
+pub use gltf::Gltf;
 pub use models::{cube_document, png};
 pub use picture::{BLUE, GREEN, Picture};
 pub use sandbox::Sandbox;

@@ -15,8 +15,8 @@ use crate::app::App;
 pub fn commands() -> Vec<Command<App>> {
     vec![Command::new(
         "material",
-        "[NAME [PARAMETER [VALUE...]]]",
-        "Lists the materials or the parameters of one, reads a parameter, or sets it in every material of that name.",
+        "[NAME [PARAMETER|type [VALUE...]]]",
+        "Lists the materials or the parameters of one, reads a parameter, or sets it in every material of that name. * names all that are opaque.",
         material,
     )]
 }
@@ -27,13 +27,26 @@ fn material(app: &mut App, args: &Args) -> Outcome {
         let lines = names.iter().map(|name| quote(name));
         return Ok(Reply::lines(lines).with("materials", Vec::from_iter(names)));
     };
-    let is_named = |material: &Material| material.name.eq_ignore_ascii_case(name);
+    let is_named = |material: &Material| material.answers_to(name);
     let Some(mut first) = app.stage.materials().find(|it| is_named(it)).cloned() else {
         let hint = did_you_mean(name, names.into_iter());
         return Err(format!("there is no material {name:.80}{hint}").into());
     };
     let Some(parameter) = args.get(1) else { return Ok(list(&first)) };
 
+    if parameter.eq_ignore_ascii_case("type") {
+        if let Some(kind) = args.get(2) {
+            first.set_type(kind)?;
+            app.stage.edit_materials(&mut app.renderer, |material| {
+                if is_named(material) {
+                    material.set_type(kind).expect("the first of them took it");
+                }
+            });
+        }
+        return Ok(
+            Reply::new(format!("type = {}", first.type_name())).with("value", first.type_name())
+        );
+    }
     if args.len() > 2 {
         let value = parse(&first.parameter(parameter)?, &args.rest(2).join(" "))?;
         let set =

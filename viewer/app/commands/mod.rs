@@ -3,6 +3,7 @@
 mod bodies;
 mod camera;
 mod material;
+mod models;
 mod session;
 
 use crumple_console::{Args, Command, Error};
@@ -16,6 +17,7 @@ pub fn all() -> impl Iterator<Item = Command<App>> {
         camera::commands(),
         controls::commands(),
         material::commands(),
+        models::commands(),
         session::commands(),
         super::fx::commands(),
         super::vehicles::commands(),

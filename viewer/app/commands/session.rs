@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crumple_console::{Args, Command, Outcome, Reply};
 
+use crumple_renderer::ShaderCost;
+use serde_json::json;
+
 use super::number;
 use crate::LoadedScene;
 use crate::app::App;
@@ -35,6 +38,12 @@ pub fn commands() -> Vec<Command<App>> {
             "Shows what the last frame cost, and any errors in saved files.",
             stats,
         ),
+        Command::new(
+            "shaders",
+            "[WORD]",
+            "Lists the compiled shaders whose path has WORD, with their macros, instructions and texture reads.",
+            shaders,
+        ),
         Command::new("quit", "", "Ends the program.", |app, _| {
             app.quit = true;
             Ok(Reply::default())
@@ -63,6 +72,23 @@ fn screenshot(app: &mut App, args: &Args) -> Outcome {
     save_png(&path, &app.capture()?)?;
     let path = path.display().to_string();
     Ok(Reply::new(format!("wrote {path}")).with("path", path))
+}
+
+fn shaders(app: &mut App, args: &Args) -> Outcome {
+    let mut costs = app.renderer.shader_costs();
+    costs.retain(|cost| cost.path.contains(args.get(0).unwrap_or_default()));
+    costs.sort_by(|a, b| (a.path, &a.defines).cmp(&(b.path, &b.defines)));
+    let line = |ShaderCost { path, defines, work }: &ShaderCost| {
+        format!(
+            "{:>7} instructions {:>4} reads  {path} {}",
+            work.instructions,
+            work.texture_reads,
+            defines.join(" ")
+        )
+    };
+    let row = |ShaderCost { path, defines, work }: &ShaderCost| json!({"path": path, "defines": defines, "instructions": work.instructions, "texture_reads": work.texture_reads});
+    Ok(Reply::lines(costs.iter().map(line))
+        .with("shaders", costs.iter().map(row).collect::<Vec<_>>()))
 }
 
 fn unused_name() -> PathBuf {

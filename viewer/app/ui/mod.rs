@@ -1,6 +1,7 @@
 //! The window's user interface, made with egui and drawn as the renderer's overlay.
 
 mod console;
+mod gradients;
 mod hud;
 mod log_view;
 mod painter;
@@ -19,6 +20,7 @@ use winit::event::WindowEvent;
 use winit::window::Window;
 
 use self::console::ConsolePanel;
+use self::gradients::GradientEditor;
 use self::painter::Painter;
 use self::performance::Performance;
 use self::settings::SettingsPanel;
@@ -34,6 +36,7 @@ pub struct Interface {
     painter: Painter,
     console: ConsolePanel,
     settings: SettingsPanel,
+    gradients: GradientEditor,
     performance: Performance,
 }
 
@@ -62,6 +65,7 @@ impl Interface {
             painter: Painter::default(),
             console: ConsolePanel::new(app.folders.state.as_deref()),
             settings: SettingsPanel::default(),
+            gradients: GradientEditor::default(),
             performance: Performance::default(),
         }
     }
@@ -104,6 +108,7 @@ impl Interface {
     fn show(&mut self, ui: &mut Ui, app: &mut App, loading: Option<&Path>) {
         self.settings.show(ui, app);
         self.console.show(ui, app);
+        self.gradients.show(ui, app);
         let picture = ui.available_rect_before_wrap();
         viewport::interact(ui, picture, app);
         if app.settings.stats {

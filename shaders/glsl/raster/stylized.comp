@@ -1,0 +1,5 @@
+// The stylized masters, for the compute rasterizer.
+
+#include "raster/fragment_stage.glsl"
+#include "stylized/master.frag"
+#include "raster/shade.glsl"
