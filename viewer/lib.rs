@@ -20,4 +20,4 @@ mod camera;
 mod stage;
 
 pub use camera::{FreeCamera, ray_through};
-pub use stage::{Description, EffectPlayer, LoadNews, LoadedScene, Stage};
+pub use stage::{Description, EffectPlayer, LoadNews, LoadedScene, Stage, load_prop};

@@ -8,6 +8,7 @@ mod camera;
 mod environment;
 mod error;
 mod files;
+pub mod fracture;
 pub mod fx;
 mod geometry;
 mod gltf;
@@ -42,6 +43,8 @@ pub use model::{Bone, Deformer, Model, Node, Primitive, Variant};
 pub use parameters::{Channels, Choice, Parameter, Texture, Value};
 pub use playback::{Act, Group, Playback, Pose, Posture};
 pub use progress::import_progress;
-pub use scene::{Covering, PlacedModel, Scene, SceneCvar, SceneHit, Solid, VehicleSpawn};
+pub use scene::{
+    Covering, PlacedModel, PropSpawn, Scene, SceneCvar, SceneHit, Solid, VehicleSpawn,
+};
 pub use stylized::{Gradient, Gradients, Master, SpecPanorama, Stop, Stylized};
 pub use water::{Decal, Plane, Ripple, Spacer, Water, WaterBody};

@@ -8,6 +8,15 @@ pub enum Error {
     /// The body was removed, or never existed.
     #[error("there is no body {}", .0.0)]
     NoBody(BodyId),
+    /// A vehicle was struck as a prop is.
+    #[error("body {} is not a breakable prop; `hit` dents it", .0.0)]
+    Unbreakable(BodyId),
+    /// A broken prop was struck.
+    #[error("body {} is already broken; `repair` makes it whole", .0.0)]
+    Broken(BodyId),
+    /// A breakable prop was asked for what only vehicles have.
+    #[error("body {} is a breakable prop, which has no dents, dirt or wheels", .0.0)]
+    Breakable(BodyId),
     /// A prop was asked to drive.
     #[error("body {} has no wheels", .0.0)]
     NoWheels(BodyId),

@@ -15,6 +15,7 @@ mod hull;
 mod parts;
 mod physics;
 mod pileup;
+mod props;
 mod random;
 mod settings;
 mod wheels;
@@ -40,6 +41,7 @@ pub use glass::{
 pub use hull::CollisionSettings;
 pub use parts::{PartCollision, PartSettings};
 pub use physics::Ray;
+pub use props::{DebrisSettings, Hit, Prop, PropDesign};
 pub use settings::{BodySettings, SimSettings};
 pub use wheels::{Controls, Road, WheelState};
 pub use world::{

@@ -20,6 +20,8 @@ pub const SCENERY: Group = Group::GROUP_1;
 pub const BODIES: Group = Group::GROUP_2;
 /// Parts that came off.
 pub const DEBRIS: Group = Group::GROUP_3;
+/// Breakable props that are intact.
+pub const PROPS: Group = Group::GROUP_4;
 
 /// A half-line.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,8 +3,8 @@
 use crumple_console::{Cvars, settings};
 
 use crate::{
-    CollisionSettings, ContactSettings, CullingSettings, DirtSettings, EffectSettings,
-    GlassSettings, PartSettings,
+    CollisionSettings, ContactSettings, CullingSettings, DebrisSettings, DirtSettings,
+    EffectSettings, GlassSettings, PartSettings,
 };
 
 settings! {
@@ -36,6 +36,8 @@ pub struct SimSettings {
     pub dirt: DirtSettings,
     /// When glass breaks.
     pub glass: GlassSettings,
+    /// How much debris broken props leave.
+    pub debris: DebrisSettings,
     /// Whether effects are requested and spawned.
     pub effects: EffectSettings,
 }
@@ -50,6 +52,7 @@ impl SimSettings {
         cvars.register::<CullingSettings>();
         cvars.register::<DirtSettings>();
         cvars.register::<GlassSettings>();
+        cvars.register::<DebrisSettings>();
         cvars.register::<EffectSettings>();
     }
 
@@ -62,6 +65,7 @@ impl SimSettings {
             collision: cvars.read(),
             dirt: cvars.read(),
             glass: cvars.read(),
+            debris: cvars.read(),
             effects: cvars.read(),
         }
     }

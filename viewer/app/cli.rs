@@ -41,6 +41,8 @@ enum Action {
     Bench(bench::Arguments),
     /// Time hot reload, from saving a file to the changed picture
     BenchReload(bench_reload::Arguments),
+    /// Time particles, splinters, dirt, breaking and fracturing
+    BenchEffects(super::fx::bench::Arguments),
     /// Write an editable project: shaders, settings, device profiles and a scene
     Init(init::Arguments),
     /// Write a model's wheels, hinges, handling and collision as a file to edit
@@ -153,6 +155,7 @@ impl Cli {
             Some(Action::Render(arguments)) => render::run(arguments, options),
             Some(Action::Bench(arguments)) => bench::run(arguments, options, start),
             Some(Action::BenchReload(arguments)) => bench_reload::run(arguments, options),
+            Some(Action::BenchEffects(arguments)) => super::fx::bench::run(arguments, options),
             Some(Action::Init(arguments)) => init::run(arguments, options),
             Some(Action::Rig(arguments)) => super::vehicles::rig::run(arguments, options),
             Some(Action::Profile(action)) => profile::run(action, options),

@@ -57,6 +57,8 @@ impl App {
         self.reloads.watch(self.stage.files());
         self.apply_settings();
         self.stage.spawn_cast();
+        self.stage.place_props(&mut self.renderer, self.folders.cache.as_deref());
+        self.watch_props();
     }
 }
 

@@ -11,6 +11,7 @@ mod loaded;
 mod outfits;
 mod scenery;
 mod wrecks;
+mod yard;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -23,6 +24,8 @@ use crumple_sim::{Culling, CullingSettings, Design, LayerOrder, STEP, World};
 pub use self::description::Description;
 pub use self::effects::{EffectPlayer, LoadNews};
 pub use self::loaded::LoadedScene;
+use self::yard::Yard;
+pub use self::yard::load_prop;
 use self::{camera_trail::CameraTrail, cast::Role, garage::Garage, scenery::Scenery};
 use crate::FreeCamera;
 
@@ -50,6 +53,7 @@ pub struct Stage {
     scenery: Scenery,
     roles: Vec<Role>,
     garage: Garage,
+    yard: Yard,
     culling: Culling,
     number: u64,
 }
@@ -70,6 +74,7 @@ impl Stage {
             scenery: Scenery(Vec::new()),
             roles: Vec::new(),
             garage: Garage::default(),
+            yard: Yard::default(),
             culling: Culling::default(),
             number: STAGES.fetch_add(1, Ordering::Relaxed),
         };
@@ -113,6 +118,7 @@ impl Stage {
     /// Frees all that the stage has on the GPU.
     pub fn release(mut self, renderer: &mut Renderer) {
         self.garage.retain(renderer, |_| false);
+        self.yard.retain(renderer, |_| false);
         self.scenery.release(renderer);
     }
 
@@ -170,6 +176,9 @@ impl Stage {
 
     /// Frees the designs that neither a body nor the scene has.
     pub fn drop_unused_designs(&mut self, renderer: &mut Renderer) {
+        self.yard.retain(renderer, |design| {
+            self.world.props().any(|it| Arc::ptr_eq(it.design(), design))
+        });
         self.garage.retain(renderer, |design| {
             let of_bodies = self.world.bodies().map(|body| body.design());
             let of_scene = self.roles.iter().map(|role| &role.design);
@@ -200,7 +209,7 @@ impl Stage {
     /// Starts the particles of the world's new requests. Those whose files are still loading start
     /// later, unless this is to `wait` for them.
     pub fn start_effects(&mut self, wait: bool) {
-        self.effects.update(&mut self.world, &self.scene.solids, |_| None, wait);
+        self.effects.update(&mut self.world, &self.scene.solids, |it| self.yard.model_of(it), wait);
     }
 
     /// Everything as it is now, for a picture that is `aspect` times as wide as it is high.
@@ -250,6 +259,7 @@ impl Stage {
         };
         self.scenery.describe(&self.scene, &mut description);
         self.garage.describe(&self.world, self.blend - steps, &self.culling, &mut description);
+        self.yard.describe(&self.world, self.blend - steps, &mut description);
         description
     }
 }

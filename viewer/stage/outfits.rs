@@ -33,12 +33,20 @@ impl Stage {
     }
 
     fn gpu_models(&self) -> impl Iterator<Item = &GpuModel> {
-        self.scenery.0.iter().map(|(_, gpu)| gpu).chain(self.garage.0.iter().map(|bay| &bay.gpu))
+        self.scenery
+            .0
+            .iter()
+            .map(|(_, gpu)| gpu)
+            .chain(self.garage.0.iter().map(|bay| &bay.gpu))
+            .chain(self.yard.designs.iter().map(|(_, gpu)| gpu))
     }
 
     fn edit_models(&mut self, renderer: &mut Renderer, mut edit: impl FnMut(&mut GpuModel)) {
         let scenery = self.scenery.0.iter_mut().map(|(_, gpu)| gpu);
-        for gpu in scenery.chain(self.garage.0.iter_mut().map(|bay| &mut bay.gpu)) {
+        for gpu in scenery
+            .chain(self.garage.0.iter_mut().map(|bay| &mut bay.gpu))
+            .chain(self.yard.designs.iter_mut().map(|(_, gpu)| gpu))
+        {
             let before = gpu.materials.clone();
             edit(gpu);
             for (index, material) in gpu.materials.iter().enumerate() {

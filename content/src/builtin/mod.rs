@@ -6,6 +6,7 @@ mod finishes;
 mod ground;
 mod modelling;
 mod patch;
+mod props;
 mod proving_ground;
 mod stylized;
 mod surfaces;
@@ -16,13 +17,16 @@ use std::collections::BTreeMap;
 pub use car::car;
 pub(crate) use cove::lilies;
 pub(crate) use ground::{Pool, ground};
+pub(crate) use modelling::noise::random;
 pub(crate) use patch::patch;
+pub(crate) use props::broken_face;
+pub use props::{PROPS, prop};
 pub(crate) use surfaces::Surface;
 
 use crate::{Model, Solid};
 
 /// The names that [`Scene::open`](crate::Scene::open) knows.
-pub const SCENES: &[&str] = &["showcase", "empty", "water", "pileup", "stylized"];
+pub const SCENES: &[&str] = &["showcase", "empty", "water", "pileup", "stylized", "destruction"];
 
 /// A commented scene file to start a project from.
 pub const STARTER_SCENE: &str = include_str!("../../scenes/starter.toml");
@@ -46,6 +50,7 @@ pub(crate) const SCENE_FILES: [&str; SCENES.len()] = [
     include_str!("../../scenes/water.toml"),
     include_str!("../../scenes/pileup.toml"),
     include_str!("../../scenes/stylized.toml"),
+    include_str!("../../scenes/destruction.toml"),
 ];
 
 /// The model that a scene means by a name with no extension.

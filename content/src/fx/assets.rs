@@ -12,14 +12,23 @@ macro_rules! embedded {
 
 /// The path within a project, and the text, of each built-in file.
 pub const BUILT_IN: &[(&str, &str)] = embedded![
+    "breakables/glass.toml",
+    "breakables/stone.toml",
+    "breakables/wood.toml",
     "effects/crash.toml",
+    "effects/debris_dust.toml",
     "effects/dust.toml",
+    "effects/glass_break.toml",
     "effects/glass_chips.toml",
     "effects/glass_shards.toml",
     "effects/mud_spray.toml",
     "effects/snow_spray.toml",
     "effects/sparks.toml",
     "effects/splash.toml",
+    "effects/stone_break.toml",
+    "effects/stone_chips.toml",
+    "effects/wood_break.toml",
+    "effects/wood_chips.toml",
     "surfaces/default.toml",
 ];
 
@@ -72,7 +81,7 @@ impl Assets {
     }
 
     /// Parses the file that `name` means, and says which one that was.
-    pub(super) fn read<T: DeserializeOwned>(
+    pub(crate) fn read<T: DeserializeOwned>(
         &self,
         kind: Kind,
         name: &str,

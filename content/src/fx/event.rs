@@ -35,6 +35,11 @@ words! {
 }
 
 impl Power {
+    /// What it takes from a prop's health.
+    pub fn damage(self) -> f32 {
+        [0.1, 0.25, 0.5, 1.0, 4.0][self as usize]
+    }
+
     /// What it scales effects by.
     pub fn strength(self) -> f32 {
         [0.6, 0.85, 1.0, 1.4, 1.8][self as usize]

@@ -94,6 +94,8 @@ tables! {
         pool: Vec<Spanned<PoolTable>>,
         #[serde(default)]
         patch: Vec<PatchTable>,
+        #[serde(default)]
+        prop: Vec<PropTable>,
 #[serde(default)]
         spacer: Vec<Spanned<SpacerTable>>,
         #[serde(default)]
@@ -186,6 +188,16 @@ tables! {
         from: Place<3>,
         direction: Spanned<Place<3>>,
         speed: Within<0, 100_000>,
+    }
+    struct PropTable {
+        file: Spanned<String>,
+        profile: String,
+        #[serde(default)]
+        position: Place<3>,
+        #[serde(default)]
+        yaw: Degrees,
+        #[serde(default)]
+        anchored: bool,
     }
     struct PatchTable {
         surface: Surface,

@@ -45,6 +45,8 @@ pub struct Scene {
     pub director: Option<usize>,
     /// The vehicles to spawn.
     pub vehicles: Vec<VehicleSpawn>,
+    /// The breakable props to place.
+    pub props: Vec<PropSpawn>,
     /// What vehicles collide with.
     pub solids: Vec<Solid>,
     /// What those are made of.
@@ -96,6 +98,19 @@ pub struct VehicleSpawn {
     pub hits: Vec<SceneHit>,
     /// Its cover of dust, mud, snow and wet, 0 to 1.
     pub dirt: [f32; 4],
+}
+
+/// A breakable prop that a scene starts with.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PropSpawn {
+    /// Its model and its profile, each built in or a file.
+    pub names: [String; 2],
+    /// It stands on what is at or below this point.
+    pub position: Point3<f32>,
+    /// Its turn about Y, in radians.
+    pub yaw: f32,
+    /// Whether it is fixed in place until it breaks.
+    pub is_anchored: bool,
 }
 
 /// A blow where a ray, in a vehicle's own space, first meets it.
@@ -163,6 +178,7 @@ impl Scene {
             models: Vec::new(),
             director: None,
             vehicles: Vec::new(),
+            props: Vec::new(),
             solids: Vec::new(),
             coverings: Vec::new(),
             spacers: Vec::new(),
@@ -217,7 +233,12 @@ impl Scene {
         };
         let models =
             self.models.iter().map(|it| it.model.bounds().transformed(&it.world_from_model));
-        let all = models.chain(self.vehicles.iter().map(|vehicle| room(vehicle.position)));
+        let places = self
+            .vehicles
+            .iter()
+            .map(|it| it.position)
+            .chain(self.props.iter().map(|it| it.position));
+        let all = models.chain(places.map(room));
         all.reduce(Aabb::union).unwrap_or(room(Point3::origin()))
     }
 }

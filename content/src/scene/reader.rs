@@ -56,6 +56,7 @@ pub(super) fn read(path: &Path, text: &str, cache_folder: Option<&Path>) -> Resu
     }
     scene.vehicles = file.vehicle.iter().map(|it| reader.vehicle(it)).collect::<Result<_, _>>()?;
     scene.lamps = file.lamp.iter().map(lighting::lamp).collect();
+    scene.props = file.prop.iter().map(|it| reader.prop(it)).collect::<Result<_, _>>()?;
     match &file.camera {
         Some(table) => aim(&mut scene, table),
         None => scene.frame(&scene.bounds()),
@@ -123,6 +124,20 @@ impl Reader<'_> {
             Some(extra) => Err(self.error(extra, format!("a scene can have {limit} {things}"))),
             None => Ok(tables.iter().map(Spanned::get_ref)),
         }
+    }
+
+    fn prop(&self, table: &super::file::PropTable) -> Result<super::PropSpawn, Error> {
+        let names =
+            [table.file.get_ref(), &table.profile].map(|name| crate::fx::resolved(name, self.path));
+        if !builtin::PROPS.iter().any(|it| it.eq_ignore_ascii_case(&names[0]))
+            && !Path::new(&names[0]).is_file()
+        {
+            let message =
+                format!("is no file, nor a built-in prop ({})", builtin::PROPS.join(", "));
+            return Err(self.error_in(&table.file, Error::new(names[0].as_ref(), message)));
+        }
+        let (position, yaw) = (table.position.0.into(), table.yaw.0.to_radians());
+        Ok(super::PropSpawn { names, position, yaw, is_anchored: table.anchored })
     }
 
     fn vehicle(&mut self, table: &VehicleTable) -> Result<VehicleSpawn, Error> {

@@ -12,6 +12,7 @@ use rapier3d::prelude::{
     ColliderBuilder, ColliderHandle, Group, MassProperties, RigidBodyBuilder, RigidBodyHandle,
 };
 
+pub(crate) use view::between;
 pub use view::{Placement, Tyre};
 
 use crate::hull::Build;

@@ -208,7 +208,7 @@ impl Body {
     }
 }
 
-fn between(from: Isometry3<f32>, to: Isometry3<f32>, blend: f32) -> Isometry3<f32> {
+pub(crate) fn between(from: Isometry3<f32>, to: Isometry3<f32>, blend: f32) -> Isometry3<f32> {
     let is_moving = blend < 1.0 && from != to;
     is_moving.then(|| from.try_lerp_slerp(&to, blend, 1e-6)).flatten().unwrap_or(to)
 }

@@ -40,6 +40,8 @@ pub enum EventKind {
     PaneFailed(usize),
     /// The mean dirt of one of its sides has changed.
     DirtChanged,
+    /// It is a breakable prop, and has broken.
+    Broke,
     /// It is as new.
     Repaired,
 }

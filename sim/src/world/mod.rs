@@ -3,6 +3,7 @@
 mod context;
 mod ground;
 mod impacts;
+mod props;
 mod requests;
 mod scenery;
 mod water;
@@ -25,7 +26,7 @@ pub use scenery::triangles_of;
 use crate::damage::unit;
 use crate::physics::{self, Physics, Ray, from_glam};
 use crate::{
-    Blow, Body, BodyId, Controls, Dent, Design, Dirt, Error, Face, MAX_SPEED, SimSettings,
+    Blow, Body, BodyId, Controls, Dent, Design, Dirt, Error, Face, MAX_SPEED, Prop, SimSettings,
 };
 
 /// How many steps make a second.
@@ -44,6 +45,7 @@ pub struct World {
     waters: water::Waters,
     ground: Ground,
     bodies: BTreeMap<BodyId, Body>,
+    props: BTreeMap<BodyId, Prop>,
     spawned: u32,
     context: Context,
 }
@@ -65,6 +67,7 @@ impl World {
             waters: Default::default(),
             ground: Ground::default(),
             bodies: BTreeMap::new(),
+            props: BTreeMap::new(),
             spawned: 0,
             context: Context::default(),
         }
@@ -98,6 +101,7 @@ impl World {
     /// Moves time on by [`STEP`].
     pub fn step(&mut self) {
         self.context.effects.begin_frame();
+        self.props_before_step();
         let Self { physics, bodies, context, .. } = self;
         for body in bodies.values_mut() {
             body.review_parts(physics, context);
@@ -128,6 +132,7 @@ impl World {
             }
             body.rebuild_collision(physics, context);
         }
+        self.props_after_step();
         self.advance_dirt();
         self.wade();
     }
@@ -164,6 +169,9 @@ impl World {
 
     /// Takes a body away, with its parts.
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
+        if self.remove_prop(id) {
+            return Ok(());
+        }
         self.bodies.remove(&id).ok_or(Error::NoBody(id))?.remove(&mut self.physics);
         self.context.effects.clear(id);
         Ok(())
@@ -176,11 +184,12 @@ impl World {
 
     /// One body.
     pub fn body(&self, id: BodyId) -> Result<&Body, Error> {
-        self.bodies.get(&id).ok_or(Error::NoBody(id))
+        self.bodies.get(&id).ok_or(self.missing(id))
     }
 
     fn body_mut(&mut self, id: BodyId) -> Result<(&mut Body, &mut Physics, &mut Context), Error> {
-        let body = self.bodies.get_mut(&id).ok_or(Error::NoBody(id))?;
+        let missing = self.missing(id);
+        let body = self.bodies.get_mut(&id).ok_or(missing)?;
         Ok((body, &mut self.physics, &mut self.context))
     }
 
@@ -213,20 +222,39 @@ impl World {
             };
             Some((body.cast(ray)?, body.id(), ray))
         });
-        hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id, ray)| (id, ray))
+        let props = self.props().filter_map(|prop| {
+            let (distance, _) = prop.cast(Ray { direction, ..ray })?;
+            let prop_from_world = prop.world_from_prop().inverse();
+            Some((
+                distance,
+                prop.id(),
+                Ray {
+                    origin: prop_from_world * ray.origin,
+                    direction: prop_from_world * direction,
+                },
+            ))
+        });
+        hits.chain(props).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id, ray)| (id, ray))
     }
 
     /// Undoes a body's dents and scratches, and puts its parts back. Its dirt stays.
     pub fn repair(&mut self, id: BodyId) -> Result<(), Error> {
+        if let Some(prop) = self.props.get(&id) {
+            return self.renew_prop(id, prop.design().clone());
+        }
         self.body_mut(id).map(|(body, physics, context)| body.repair(physics, context))
     }
 
     /// Sets a body's velocity, in the world.
     pub fn launch(&mut self, id: BodyId, velocity: Vector3<f32>) -> Result<(), Error> {
-        let (body, physics, _) = self.body_mut(id)?;
         if !(0.0..=MAX_SPEED).contains(&velocity.norm()) {
             return Err(Error::Speed(velocity.norm()));
         }
+        if let Some(prop) = self.props.get_mut(&id) {
+            prop.set_velocity(velocity, &mut self.physics);
+            return Ok(());
+        }
+        let (body, physics, _) = self.body_mut(id)?;
         body.set_velocity(velocity, body.motion.spin, physics);
         Ok(())
     }
@@ -278,6 +306,7 @@ impl World {
         let mut hasher = Xxh3::new();
         hasher.update(&self.context.steps.to_le_bytes());
         self.bodies().for_each(|body| body.hash(&mut hasher));
+        self.props().for_each(|prop| prop.hash(&mut hasher));
         hasher.digest()
     }
 }

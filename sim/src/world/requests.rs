@@ -14,11 +14,17 @@ impl World {
         &mut self.context.effects
     }
 
-    /// Asks for an effect, by the same path as the built-in events.
+    /// Asks for an effect, by the same path as the built-in events. If its source is a
+    /// breakable prop, the effect is picked from that prop's profile.
     pub fn request_effect(&mut self, request: Request) -> Result<(), Error> {
         check_place(request.location, 0.0)?;
-        let effect = request.custom_name.clone();
-        self.context.request(request, &effect);
+        match request.source.and_then(|id| self.props.get(&id)) {
+            Some(prop) => prop.request(request, &mut self.context),
+            None => {
+                let effect = request.custom_name.clone();
+                self.context.request(request, &effect);
+            }
+        }
         Ok(())
     }
 }

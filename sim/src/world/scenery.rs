@@ -19,6 +19,11 @@ pub(super) struct Scenery {
 }
 
 impl Scenery {
+    /// The height of the floor under everything.
+    pub fn floor(&self) -> f32 {
+        self.floor
+    }
+
     pub fn replace(&mut self, solids: &[Solid], physics: &mut Physics) {
         for collider in self.colliders.drain(..) {
             physics.remove_collider(collider);

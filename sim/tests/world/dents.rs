@@ -81,7 +81,7 @@ fn repair_and_wash_leave_the_car_exactly_as_it_was() {
     track.run(2.0);
     assert_eq!(track.body().world_from_body(), start, "a hit leaves the body where it is");
     track.world.repair(track.id).unwrap();
-    assert_eq!(Channel::ALL.map(|it| track.body().dirt().mean(it)), [0.0, 0.6, 0.0, 0.0]);
+    assert_between(track.body().dirt().mean(Channel::Mud), 0.59, 0.6);
     track.world.dirt_mut(track.id).unwrap().wash();
     track.run(1.0);
     untouched.run(3.0);

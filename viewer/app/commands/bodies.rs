@@ -1,14 +1,16 @@
 //! Commands that add, damage, dirty, mend and describe bodies.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use crumple_console::{Args, Command, Outcome, Reply};
-use crumple_sim::{Body, BodyId, Channel, DirtChange, Error, Ray, Reach, World};
+use crumple_sim::{Body, BodyId, Channel, DirtChange, Error, Prop, Ray, Reach, World};
 use nalgebra::Point3;
 use serde_json::{Map, Value, json};
 
 use super::{body, number, numbers};
 use crate::LoadedScene;
+use crate::app::fx::props;
 use crate::app::{App, spawning};
 
 pub fn commands() -> Vec<Command<App>> {
@@ -88,8 +90,12 @@ fn vehicle(app: &mut App, _: &Args) -> Outcome {
 fn list(app: &mut App, _: &Args) -> Outcome {
     let row = |body: &Body| json!({"body": body.id().0, "name": body.name(), "kind": body.kind()});
     let world = &app.stage.world;
-    Ok(Reply::lines(world.bodies().map(title))
-        .with("bodies", world.bodies().map(row).collect::<Value>()))
+    let prop_row = |it: &Prop| json!({"body": it.id().0, "name": props::name(it), "kind": "prop"});
+    let props = world.props().map(|it| (it.id(), (props::title(it), prop_row(it))));
+    let all: BTreeMap<_, _> =
+        world.bodies().map(|it| (it.id(), (title(it), row(it)))).chain(props).collect();
+    let (titles, rows): (Vec<_>, Vec<_>) = all.into_values().unzip();
+    Ok(Reply::lines(titles).with("bodies", rows))
 }
 
 fn title(body: &Body) -> String {
@@ -104,6 +110,9 @@ fn remove(app: &mut App, args: &Args) -> Outcome {
 
 fn hit(app: &mut App, args: &Args) -> Outcome {
     let ray = Ray { origin: args.vector(1)?.into(), direction: args.vector(4)?.into() };
+    if app.stage.world.prop(body(args, 0)?).is_ok() {
+        return props::hit(app, body(args, 0)?, ray, args.float(7)?);
+    }
     let dent = app.stage.world.hit(body(args, 0)?, ray, args.float(7)?)?;
     Ok(Reply::new(format!("dented {:.1} cm", 100.0 * dent.depth))
         .with("point", numbers(dent.point))
@@ -140,12 +149,19 @@ fn for_each(
 ) -> Outcome {
     let world = &mut app.stage.world;
     let is_all = args.text(0)?.eq_ignore_ascii_case("all");
-    let ids = if is_all { world.bodies().map(Body::id).collect() } else { vec![body(args, 0)?] };
-    ids.iter().try_for_each(|&id| act(world, id))?;
+    let all = || world.bodies().map(Body::id).chain(world.props().map(Prop::id)).collect();
+    let ids = if is_all { all() } else { vec![body(args, 0)?] };
+    // Of all bodies, breakable props take only what applies to them.
+    let applies =
+        |result: &Result<(), Error>| !(is_all && matches!(result, Err(Error::Breakable(_))));
+    ids.iter().map(|&id| act(world, id)).filter(applies).collect::<Result<(), _>>()?;
     Ok(Reply::default().warn(ids.is_empty().then(|| "there are no bodies; try `spawn car`".into())))
 }
 
 fn inspect(app: &mut App, args: &Args) -> Outcome {
+    if let Ok(prop) = app.stage.world.prop(body(args, 0)?) {
+        return Ok(props::inspect(prop));
+    }
     let body = app.stage.world.body(body(args, 0)?)?;
     let position = body.world_from_body().translation.vector;
     let (size, max_dent) = (body.size(), body.damage().max_dent());

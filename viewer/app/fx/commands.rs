@@ -7,14 +7,14 @@ use nalgebra::Vector3;
 use serde_json::{Value, json};
 
 use crate::app::App;
-use crate::app::commands::{number, numbers};
+use crate::app::commands::{body, number, numbers};
 
 pub fn commands() -> Vec<Command<App>> {
-    vec![
+    let own = [
         Command::new(
             "effect",
-            "NAME X Y Z [NX NY NZ [POWER [SEED]]]",
-            "Asks for an effect, by name or file, at a point. It faces up, or along the normal given.",
+            "NAME X Y Z [NX NY NZ [POWER [SEED [BODY]]]]",
+            "Asks for an effect, by name or file, at a point. It faces up, or along the normal given. With a prop as BODY, its profile picks the effect.",
             effect,
         ),
         Command::new(
@@ -23,7 +23,8 @@ pub fn commands() -> Vec<Command<App>> {
             "Shows the counts of effects and particles, and the last request; or clears them.",
             vfx,
         ),
-    ]
+    ];
+    own.into_iter().chain(super::props::commands()).collect()
 }
 
 fn effect(app: &mut App, args: &Args) -> Outcome {
@@ -31,7 +32,9 @@ fn effect(app: &mut App, args: &Args) -> Outcome {
     let power = if args.len() > 7 { args.choice(7, Power::ALL)? } else { Power::Medium };
     let seed = if args.len() > 8 { Some(args.whole(8)?) } else { None };
     let request = Request::custom(args.text(0)?, args.vector(1)?.into(), normal).with_power(power);
-    app.stage.world.request_effect(Request { seed, ..request })?;
+    let source =
+        if args.len() > 9 { Some(app.stage.world.prop(body(args, 9)?)?.id()) } else { None };
+    app.stage.world.request_effect(Request { seed, source, ..request })?;
     Ok(Reply::default())
 }
 

@@ -1,7 +1,9 @@
 //! Effects, surfaces and looks: their settings, their files and their commands.
 
+pub mod bench;
 mod commands;
 mod looks;
+pub mod props;
 
 use std::path::PathBuf;
 
@@ -69,6 +71,7 @@ impl App {
     pub(super) fn reload_fx(&mut self, changed: &[PathBuf]) {
         self.stage.effects.reload(|files| any_changed(files, changed));
         self.reload_looks(changed);
+        self.reload_props(changed);
         if any_changed(self.surface_files(), changed) {
             self.reload_surfaces();
         }

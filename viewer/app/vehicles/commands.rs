@@ -123,6 +123,7 @@ fn describe(event: &Event, world: &World) -> Value {
         EventKind::PaneCracked(index) => json!({"kind": "pane_cracked", "pane": pane(index)}),
         EventKind::PaneFailed(index) => json!({"kind": "pane_failed", "pane": pane(index)}),
         EventKind::DirtChanged => json!({"kind": "dirt_changed"}),
+        EventKind::Broke => json!({"kind": "broke"}),
         EventKind::Repaired => json!({"kind": "repaired"}),
     };
     (row["body"], row["time"]) = (event.body.0.into(), number(event.time as f32));

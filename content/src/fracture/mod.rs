@@ -1,0 +1,174 @@
+//! Breaks any model into pieces with filled inner faces, ahead of time.
+
+mod cut;
+mod profile;
+mod soup;
+mod split;
+mod walls;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use nalgebra::{Matrix4, Point3, Vector3};
+use rayon::prelude::*;
+
+pub use self::profile::{Pattern, Profile, PropEffects};
+use self::soup::Triangle;
+use crate::fx::Appearance;
+use crate::geometry::GeometryCache;
+use crate::{
+    Aabb, Assembly, Error, Geometry, Material, Model, Piece, Primitive, TextureRef, TextureSlot,
+    builtin,
+};
+
+/// The shortest and the longest prop, in metres.
+const LENGTHS: std::ops::RangeInclusive<f32> = 0.02..=200.0;
+const MAX_TRIANGLES: usize = 500_000;
+
+/// One rigid piece of a prop, in the prop's own space.
+#[derive(Clone, Debug)]
+pub struct Fragment {
+    /// What is drawn.
+    pub assembly: Assembly,
+    /// Its outermost points, to collide by.
+    pub hull: Vec<Point3<f32>>,
+    /// In m³.
+    pub volume: f32,
+}
+
+/// A model with the pieces that it breaks into. Its origin is under its middle.
+#[derive(Clone, Debug)]
+pub struct Fractured {
+    /// The model with the pieces' geometries and the inner material added. It has no nodes.
+    pub model: Model,
+    /// The box round the intact prop.
+    pub bounds: Aabb,
+    /// The intact prop.
+    pub whole: Fragment,
+    /// Its pieces, the largest first.
+    pub fragments: Vec<Fragment>,
+    /// What its splinters look like.
+    pub appearance: Option<Arc<Appearance>>,
+}
+
+impl Fractured {
+    /// The same model and pattern always give the same pieces. Their meshes are kept in the cache.
+    pub fn new(
+        source: &Model,
+        pattern: &Pattern,
+        cache_folder: Option<&Path>,
+    ) -> Result<Self, Error> {
+        let bounds = checked_bounds(source)?;
+        let offset = -Vector3::new(bounds.center().x, bounds.min.y, bounds.center().z);
+        let mut whole = source.assembly();
+        whole
+            .pieces
+            .iter_mut()
+            .for_each(|it| it.assembly_from_geometry.append_translation_mut(&offset));
+        let triangles = soup::of_model(source, offset);
+        let (hull, bounds) = (hull(&triangles), Aabb::from_points(soup::points(&triangles)));
+
+        let mut model = Model { nodes: Vec::new(), animation: None, ..source.clone() };
+        let chunks = split::pieces(triangles, add_inner_material(&mut model, pattern), pattern);
+        let cache = GeometryCache::new(cache_folder);
+        let built: Vec<_> =
+            chunks.par_iter().with_max_len(1).map(|it| geometries(&it.triangles, &cache)).collect();
+        let fragment = |(chunk, geometries): (&split::Chunk, Vec<(usize, Geometry)>)| {
+            let piece = |(material, geometry)| {
+                model.geometries.push(Arc::new(geometry));
+                let primitive = Primitive { geometry: model.geometries.len() - 1, material };
+                Piece { primitive, assembly_from_geometry: Matrix4::identity() }
+            };
+            let assembly = Assembly { pieces: geometries.into_iter().map(piece).collect() };
+            Fragment {
+                assembly,
+                hull: self::hull(&chunk.triangles),
+                volume: volume(&chunk.triangles),
+            }
+        };
+        let mut fragments: Vec<_> = chunks.iter().zip(built).map(fragment).collect();
+        fragments.sort_by(|a, b| b.volume.total_cmp(&a.volume));
+        let whole =
+            Fragment { assembly: whole, hull, volume: fragments.iter().map(|it| it.volume).sum() };
+        Ok(Self {
+            model,
+            bounds,
+            whole,
+            fragments,
+            appearance: Appearance::of(source).map(Arc::new),
+        })
+    }
+}
+
+fn checked_bounds(model: &Model) -> Result<Aabb, Error> {
+    let fault = |message: String| {
+        Error::new(model.files.first().map_or(model.name.as_ref(), |it| it.as_path()), message)
+    };
+    let pieces = model.assembly().pieces;
+    let count: usize =
+        pieces.iter().map(|it| model.geometries[it.primitive.geometry].triangles().len()).sum();
+    if !(1..=MAX_TRIANGLES).contains(&count) {
+        return Err(fault(format!(
+            "a prop needs 1 to {MAX_TRIANGLES} triangles, and this has {count}"
+        )));
+    }
+    let placed = pieces.iter().flat_map(|piece| {
+        let positions = model.geometries[piece.primitive.geometry].positions.iter();
+        positions.map(|&it| piece.assembly_from_geometry.transform_point(&it.into()))
+    });
+    let bounds = Aabb::from_points(placed);
+    let (length, [least, most]) = (bounds.size().max(), [LENGTHS.start(), LENGTHS.end()]);
+    LENGTHS
+        .contains(&length)
+        .then_some(bounds)
+        .ok_or_else(|| fault(format!("it is {length} m long; a prop must be {least} to {most} m")))
+}
+
+fn add_inner_material(model: &mut Model, pattern: &Pattern) -> usize {
+    let [red, green, blue] = pattern.inner_color;
+    let mut material = Material {
+        name: "inside".into(),
+        base_color: [red, green, blue, 1.0],
+        metallic: 0.0,
+        roughness: pattern.inner_roughness,
+        transmission: pattern.inner_transmission,
+        ..Material::default()
+    };
+    material.textures[TextureSlot::BaseColor as usize] = Some(TextureRef::new(model.images.len()));
+    model.images.push(builtin::broken_face());
+    model.materials.push(material);
+    model.materials.len() - 1
+}
+
+/// One for each material.
+fn geometries(triangles: &[Triangle], cache: &GeometryCache) -> Vec<(usize, Geometry)> {
+    let materials: BTreeSet<usize> = triangles.iter().map(|it| it.material).collect();
+    let mesh = |material| soup::to_mesh(triangles.iter().filter(|it| it.material == material));
+    materials.into_iter().map(|material| (material, cache.build(mesh(material)))).collect()
+}
+
+/// The outermost points towards the faces and corners of the triangles' own box.
+fn hull(triangles: &[Triangle]) -> Vec<Point3<f32>> {
+    let soup::Frame { axes, sides, .. } = soup::Frame::of(triangles);
+    let signs = (0..27_i8).map(|it| [it % 3 - 1, it / 3 % 3 - 1, it / 9 - 1]);
+    let mut points = Vec::new();
+    for signs in signs.filter(|signs| signs.iter().filter(|sign| **sign != 0).count() % 2 == 1) {
+        let direction: Vector3<f32> =
+            (0..3).map(|axis| axes[axis] * f32::from(signs[axis]) / sides[axis].max(1e-3)).sum();
+        let reach = |point: &Point3<f32>| point.coords.dot(&direction);
+        let outermost = soup::points(triangles).max_by(|a, b| reach(a).total_cmp(&reach(b)));
+        points.extend(outermost.filter(|point| !points.contains(point)));
+    }
+    points
+}
+
+fn volume(triangles: &[Triangle]) -> f32 {
+    let origin = triangles[0].corners[0].position;
+    triangles
+        .iter()
+        .map(|it| (it.corners[0].position - origin).dot(&it.facing()))
+        .sum::<f32>()
+        .abs()
+        / 6.0
+}
