@@ -65,8 +65,8 @@ impl Design {
 
     /// How far along a ray the undamaged surface of the roles that `is_there` accepts begins.
     pub(crate) fn cast(&self, ray: Ray, is_there: impl Fn(Role) -> bool) -> Option<f32> {
-        // A ray that runs exactly along a seam, such as a car's middle, can slip through it.
-        let ray = Ray { origin: ray.origin + Vector3::new(1e-5, 2e-5, 0.0), ..ray };
+        // A ray down the very middle could slip between the halves of a mirrored model.
+        let ray = Ray { origin: ray.origin + Vector3::new(2e-4, 0.0, 0.0), ..ray };
         let surfaces = self.surfaces.iter().filter(|(role, _)| is_there(*role));
         surfaces.fold(None, |nearest, (_, mesh)| {
             mesh.cast_local_ray(&ray.into(), nearest.unwrap_or(f32::MAX), false).or(nearest)

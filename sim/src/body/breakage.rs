@@ -18,9 +18,13 @@ const SPARK_STEPS: u64 = 3;
 const SHARD_PUSH: f32 = 0.05;
 
 impl Body {
-    /// Follows a blow that has just made `dent`.
-    pub(super) fn break_things(&mut self, blow: &Blow, dent: Dent, context: &mut Context) {
-        let rest = self.damage.undeform(dent.point + blow.direction.normalize() * dent.depth);
+    /// Follows a blow that has just made `dent`, at the point `rest` of the undamaged body.
+    pub(super) fn break_things(
+        &mut self,
+        (blow, rest): (&Blow, Point3<f32>),
+        dent: Dent,
+        context: &mut Context,
+    ) {
         let settings = &context.settings.glass;
         for breakage in self.glass.strike((blow, rest), &self.damage, self.design.panes(), settings)
         {

@@ -35,13 +35,14 @@ impl Body {
 
     pub(crate) fn strike(&mut self, blow: &Blow, context: &mut Context) -> Result<Dent, Error> {
         let profile = *self.profile(&context.default_profile);
+        let rest = self.damage.undeform(blow.point);
         let dent = self.damage.strike(blow, &profile)?;
         if dent.depth > 0.0 {
             self.harmed_at = Some(context.time());
             self.note_dent(dent.depth);
             context.report(self.id, EventKind::Dented(dent));
         }
-        self.break_things(blow, dent, context);
+        self.break_things((blow, rest), dent, context);
         Ok(dent)
     }
 

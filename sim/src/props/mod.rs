@@ -24,6 +24,8 @@ use crate::{BodyId, EffectSettings, EventKind, Request, STEP};
 
 /// The seconds in which debris shrinks away.
 const SHRINK_TIME: f32 = 0.5;
+/// A prop stays exactly as it was placed while the solver moves it less than this, in metres.
+const SETTLING: f32 = 0.004;
 
 settings! {
     /// How much debris there is, and for how long.
@@ -64,12 +66,8 @@ impl Prop {
         is_anchored: bool,
         physics: &mut Physics,
     ) -> Self {
-        // Asleep, it is exactly still until something moves it.
-        let rigid = if is_anchored {
-            RigidBodyBuilder::fixed()
-        } else {
-            RigidBodyBuilder::dynamic().sleeping(true)
-        };
+        let rigid =
+            if is_anchored { RigidBodyBuilder::fixed() } else { RigidBodyBuilder::dynamic() };
         let collider = design.whole.collider().collision_groups(physics::groups(PROPS, Group::ALL));
         let (handle, _) = physics.insert(rigid.pose(physics::to_pose(&pose)), collider);
         let (velocity, spin) = Default::default();
@@ -231,7 +229,13 @@ impl Prop {
         let is_moving =
             |it: &RigidBodyHandle| !self.is_anchored && !physics.bodies[*it].is_sleeping();
         let Some(handle) = self.handle.filter(is_moving) else { return };
-        let before = std::mem::replace(&mut self.motion, Motion::of(&physics.bodies[handle]));
+        let now = Motion::of(&physics.bodies[handle]);
+        let has_stirred = (now.center_of_mass - self.motion.center_of_mass).norm() > SETTLING;
+        if self.motion.pose == self.home && self.motion.velocity == Vector3::zeros() && !has_stirred
+        {
+            return;
+        }
+        let before = std::mem::replace(&mut self.motion, now);
         let change = self.motion.velocity - before.velocity + Vector3::y() * (GRAVITY * STEP);
         if let Some(power) = Hit::power_at(change.norm()).filter(|_| self.can_be_bumped(context)) {
             let (normal, reach) = (-change.normalize(), self.design.fractured().bounds.radius());

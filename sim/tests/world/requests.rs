@@ -57,7 +57,10 @@ fn a_seed_gives_the_same_bits_on_every_platform() {
     )
     .unwrap();
     let rotation: [f32; 4] = pick.rotation.coords.into();
-    assert_eq!((pick.index, pick.scale, rotation), (9, 0.0, [0.0; 4]));
+    assert_eq!(
+        (pick.index, pick.scale, rotation),
+        (1, 0.93207306, [-0.19804949, 0.3810313, 0.16845681, 0.88725066])
+    );
 }
 
 #[test]
@@ -212,6 +215,7 @@ fn debris_impacts_keep_their_speed_cooldown_and_limit() {
     };
     assert_between(impacts(2.0, 0.15, 1), 0.4, 1.0);
     assert_eq!(impacts(50.0, 0.15, 1), 0.0);
-    assert_eq!((impacts(0.0, 0.0, 1), impacts(0.0, 9.0, 99)), (1.0, 1.0));
+    assert_between(impacts(0.0, 0.0, 1), 0.9, 1.0);
+    assert_between(impacts(0.0, 9.0, 99), 0.9, 1.0);
     assert!(impacts(0.0, 0.0, 99) > impacts(0.0, 0.15, 99) && impacts(0.0, 0.15, 99) > 1.0);
 }

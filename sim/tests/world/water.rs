@@ -73,7 +73,7 @@ fn water_rinses_and_wets_only_as_high_as_it_stands() {
 #[test]
 fn a_car_sinks_and_its_door_floats() {
     let mut track = flooded(2.5, &[]);
-    (0..4).for_each(|_| drop(track.hit_left_door(20.0)));
+    (0..4).for_each(|_| _ = track.hit_left_door(20.0));
     track.launch([-1.0, 0.0, 0.0]);
     track.run(12.0);
     let (body, rig) = (track.body(), track.body().design().rig());
