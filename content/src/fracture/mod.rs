@@ -69,7 +69,7 @@ impl Fractured {
         let triangles = soup::of_model(source, offset);
         let (hull, bounds) = (hull(&triangles), Aabb::from_points(soup::points(&triangles)));
 
-        let mut model = Model { nodes: Vec::new(), animation: None, ..source.clone() };
+        let mut model = source.without_nodes();
         let chunks = split::pieces(triangles, add_inner_material(&mut model, pattern), pattern);
         let cache = GeometryCache::new(cache_folder);
         let built: Vec<_> =
