@@ -58,6 +58,7 @@ impl Yard {
                     assembly: gpu.assemblies[fragment.map_or(0, |it| it + 1)],
                     world_from_local,
                     attachment: None,
+                    figure: None,
                 },
             ));
         }
