@@ -177,3 +177,44 @@ fn a_saved_shader_shows_and_a_broken_one_stays_on_screen() {
     display.wait_for("a green picture with no error on it", SIZE, |it| it.share_of(GREEN) == 1.0);
     quit(display);
 }
+
+#[test]
+fn dragging_a_gradient_s_stop_changes_the_picture_and_saves() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cube.gltf", cube_document(&sandbox, GREEN).to_string());
+    let stops = "[{ at = 0.99, color = [0, 0, 0] }, { at = 0, color = [0, 0, 0] }, { at = 1, color = [1, 1, 1] }]";
+    sandbox.write("g.toml", format!("# Mine\n[[row]]\nstops = {stops}\n"));
+    let material = "materials.skin = { type = 'base', Atlas = 'g.toml', bUseSpecular = false }";
+    sandbox.write(
+        "a.toml",
+        format!("[camera]\nposition = [0, 0, 1.5]\n[[model]]\nfile = 'cube.gltf'\n{material}"),
+    );
+    let display = open(&sandbox, "us", "echo");
+    display.toggle_console();
+    display.enter("open a.toml");
+    display.toggle_console();
+    display.xdotool(&["key", "F4"]);
+    let bottom = [0.0, 0.8, 1.0, 1.0];
+    display.wait_for("a black wall", SIZE, |it| it.crop(bottom).mean()[1] < 5.0);
+    display.wait_for("the editor", SIZE, |it| it.crop([0.0, 0.0, 0.7, 0.5]).mean()[1] > 10.0);
+    // The white stop, from the right end of the bar to its middle.
+    display.xdotool(&[
+        "mousemove",
+        "392",
+        "128",
+        "mousedown",
+        "1",
+        "mousemove",
+        "300",
+        "128",
+        "mousemove",
+        "250",
+        "128",
+    ]);
+    display.wait_for("a lit wall", SIZE, |it| it.crop(bottom).mean()[1] > 100.0);
+    display.xdotool(&["mouseup", "1", "mousemove", "215", "72", "click", "1"]);
+    let saved =
+        wait_for("the file", || Some(sandbox.read("g.toml")).filter(|it| !it.contains(stops)));
+    assert!(saved.starts_with("# Mine\n") && saved.contains("at = 0.6"), "{saved}");
+    quit(display);
+}

@@ -10,7 +10,8 @@ pub struct Background<T>(JoinHandle<anyhow::Result<T>>);
 
 impl<T: Send + 'static> Background<T> {
     pub fn start(work: impl FnOnce() -> anyhow::Result<T> + Send + 'static) -> Self {
-        Self(std::thread::spawn(work))
+        // In the global pool, a long load would hold up the frame's own parallel work.
+        Self(std::thread::spawn(|| rayon::ThreadPoolBuilder::new().build()?.install(work)))
     }
 
     /// Whether [`wait`](Self::wait) would return at once.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use crumple_console::{Assignment, Console, Host, Priority, Settings};
-use crumple_content::Scene;
+use crumple_content::{Scene, Sky, Sun};
 use crumple_renderer::{RenderSettings, Renderer, Window};
 use crumple_shaders::Library;
 use crumple_sim::SimSettings;
@@ -66,7 +66,9 @@ impl Launch {
 
     /// Takes the load away, so that a window can open on a blank scene meanwhile.
     pub fn take_load(&mut self) -> Background<LoadedScene> {
-        let blank = Scene::blank(&self.source);
+        let sky = Sky::Flat { background: [0.06; 3], ambient: [0.0; 3] };
+        let sun = Sun { illuminance: [0.0; 3], ..Sun::default() };
+        let blank = Scene { sky, sun, ..Scene::blank(&self.source) };
         let blank = Background::start(|| Ok(LoadedScene::new(blank, None, |_| false)?));
         std::mem::replace(&mut self.scene, blank)
     }
