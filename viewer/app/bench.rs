@@ -80,7 +80,11 @@ pub fn run(arguments: &Arguments, options: &Options, start: Instant) -> anyhow::
 }
 
 fn load(source: &Path, cache: Option<&Path>, damaged: bool) -> anyhow::Result<LoadedScene> {
-    let scene = Scene { sky: PEER_SKY, ..Scene::open(source, cache)? };
+    let mut scene = Scene::open(source, cache)?;
+    // A lone model has no sky of its own.
+    if scene.director.is_some() {
+        scene.sky = PEER_SKY;
+    }
     let loaded =
         LoadedScene::new(scene, cache, |node| damaged && node.name.starts_with(WRECK_PREFIX))?;
     let name = source.display();

@@ -122,7 +122,8 @@ impl<'a> Forward<'a> {
         }
         if context.uses_compute_rasterizer {
             let target = Target::Scene { drawn_so_far: drawn_so_far.as_ref() };
-            let coverage = Coverage::of(graph, context, (plan, &selection), &computed, target)?;
+            let coverage =
+                Coverage::of(graph, context, (plan, &selection), &computed, target, "rasterize")?;
             coverage.store_depths(graph, &self.depth);
             self.shade(graph, "opaque", &coverage, &computed, self.bindings(), &Extras::new())?;
             let bindings = context.bindings().and(sky).fetch("depth_buffer", &self.depth);
@@ -142,9 +143,6 @@ impl<'a> Forward<'a> {
         behind_color: &Arc<Image>,
         behind_depth: &Arc<Image>,
     ) -> Result<()> {
-        if plan.batches.is_empty() {
-            return Ok(());
-        }
         let context = self.context;
         let selection = cull::select(graph, context, plan, cull::camera_view(context))?;
         let bindings =
@@ -152,7 +150,8 @@ impl<'a> Forward<'a> {
         let (computed, drawn) = self.share_out(plan);
         if context.uses_compute_rasterizer {
             let target = Target::Scene { drawn_so_far: Some(&self.depth) };
-            let coverage = Coverage::of(graph, context, (plan, &selection), &computed, target)?;
+            let coverage =
+                Coverage::of(graph, context, (plan, &selection), &computed, target, "water")?;
             return self.shade(graph, "water", &coverage, &computed, bindings, &waters.by_material);
         }
         let visible = selection.compact(graph, plan)?;

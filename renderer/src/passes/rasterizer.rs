@@ -14,7 +14,9 @@ use crate::error::Result;
 use crate::graph::{Bindings, Dispatch, Graph};
 use crate::pipelines::Program;
 use crate::scene::{Batch, Plan};
-use crate::shared::{CullParams, RasterBatch, RasterTarget, ScreenTriangle, feature, when};
+use crate::shared::{
+    CullParams, Features, RasterBatch, RasterTarget, ScreenTriangle, feature, when,
+};
 
 /// Beyond these, a large triangle is drawn by one thread, which is slow but right.
 const MOST_LARGE_TRIANGLES: u32 = 1 << 19;
@@ -35,6 +37,8 @@ pub struct Coverage<'a> {
     bindings: Bindings,
     /// Tells the shaders which kind of target this is.
     is_shadow_map: bool,
+    /// What its passes are timed as.
+    name: &'static str,
 }
 
 /// What is drawn to.
@@ -59,6 +63,7 @@ impl<'a> Coverage<'a> {
         (plan, selection): (&'a Plan, &Selection),
         batches: &[Numbered],
         target: Target,
+        name: &'static str,
     ) -> Result<Self> {
         let run_count = plan.run_count();
         let run_starts = graph.buffer::<u32>("run starts", run_count + 1)?;
@@ -84,8 +89,7 @@ impl<'a> Coverage<'a> {
             origin: area.origin.map(|n| n as i32),
             size: area.size.map(|n| n as i32),
             image_size: image_size.map(|n| n as f32),
-            samples,
-            unused: 0,
+            unused: [0.0; 2],
         }])?;
         let bindings = selection
             .bind(Bindings::default())
@@ -97,7 +101,8 @@ impl<'a> Coverage<'a> {
             .read("positions", &store.positions.whole())
             .read("attributes", &store.attributes.whole());
         let is_shadow_map = matches!(target, Target::ShadowMap { .. });
-        let coverage = Self { context, plan, area, samples, visibility, bindings, is_shadow_map };
+        let coverage =
+            Self { context, plan, area, samples, visibility, bindings, is_shadow_map, name };
         coverage.clear(graph, &target)?;
         coverage.rasterize(graph, batches)?;
         Ok(coverage)
@@ -112,8 +117,8 @@ impl<'a> Coverage<'a> {
     /// Writes each sample's depth.
     pub fn store_depths(&self, graph: &mut Graph, depths: &Arc<Image>) {
         let bindings = self.with(self.context.bindings()).store("depths", depths);
-        let program = self.program(&["raster/depth.comp"]);
-        graph.compute(self.pass(), program, bindings, depths.desc.extent(0));
+        let program = self.program(&["raster/depth.comp"], 0);
+        graph.compute(self.name, program, bindings, depths.desc.extent(0));
     }
 
     /// Runs each batch's shader wherever the batch shows.
@@ -126,7 +131,7 @@ impl<'a> Coverage<'a> {
     ) -> Result<()> {
         let jobs = self.sort_jobs(graph)?;
         let dispatch = |(batch, program, material): (Numbered, Program, Bindings)| Dispatch {
-            program,
+            program: program.with_features(program.features | feature::samples(self.samples)),
             bindings: material.params(&parameters(batch)),
             threads: self.threads(),
         };
@@ -144,8 +149,8 @@ impl<'a> Coverage<'a> {
         };
         let bindings = self.with(self.context.bindings()).fetch("depth_buffer", &depth);
         let [width, height] = self.area.size;
-        let program = self.program(&["raster/clear.comp"]).with_features(features);
-        graph.compute(self.pass(), program, bindings, [width, height, 1]);
+        let program = self.program(&["raster/clear.comp"], features);
+        graph.compute(self.name, program, bindings, [width, height, 1]);
         Ok(())
     }
 
@@ -164,14 +169,14 @@ impl<'a> Coverage<'a> {
         let dispatches = batches.chunk_by(alike).map(|group| {
             let (first, (_, last)) = (group[0], group[group.len() - 1]);
             Dispatch {
-                program: self.program(&["raster/triangles.comp"]).with_features(shape(last).1),
+                program: self.program(&["raster/triangles.comp"], shape(last).1),
                 bindings: Bindings::default()
                     .params(&RasterBatch { end_run: last.runs.end, ..parameters(first) }),
                 threads: self.threads(),
             }
         });
-        graph.compute_each(self.pass(), bindings.clone(), dispatches.collect());
-        graph.compute(self.pass(), self.program(&["raster/tiles.comp"]), bindings, self.threads());
+        graph.compute_each(self.name, bindings.clone(), dispatches.collect());
+        graph.compute(self.name, self.program(&["raster/tiles.comp"], 0), bindings, self.threads());
         Ok(())
     }
 
@@ -187,13 +192,13 @@ impl<'a> Coverage<'a> {
 
         let sorting = bindings.clone().read("batch_runs", &graph.stage(&batch_runs)?);
         let quads = [width.div_ceil(2), height.div_ceil(2), 1];
-        let find = |lists| {
-            Program::new(&["raster/jobs.comp"]).with_features(when(lists, feature::LISTS_JOBS))
-        };
+        let firsts = graph.buffer::<u32>("first samples", quads[0] * quads[1])?;
+        let sorting = sorting.write("first_samples", &firsts);
+        let find = |lists| self.program(&["raster/jobs.comp"], when(lists, feature::LISTS_JOBS));
         let reserve = Program::new(&["raster/reserve.comp"]);
-        graph.compute("sort quads", find(false), sorting.clone(), quads);
-        graph.compute("sort quads", reserve, sorting.clone(), [batch_count, 1, 1]);
-        graph.compute("sort quads", find(true), sorting, quads);
+        graph.compute(self.name, find(false), sorting.clone(), quads);
+        graph.compute(self.name, reserve, sorting.clone(), [batch_count, 1, 1]);
+        graph.compute(self.name, find(true), sorting, quads);
         Ok(bindings)
     }
 
@@ -201,15 +206,12 @@ impl<'a> Coverage<'a> {
         bindings.and(self.bindings.clone())
     }
 
-    fn program(&self, shaders: &'static [&'static str]) -> Program {
-        match self.is_shadow_map {
+    fn program(&self, shaders: &'static [&'static str], features: Features) -> Program {
+        let program = match self.is_shadow_map {
             true => Program::new(shaders).define_if(true, "SHADOW_MAP"),
-            false => self.context.scene_program(shaders).with_features(0),
-        }
-    }
-
-    fn pass(&self) -> &'static str {
-        if self.is_shadow_map { "shadows" } else { "rasterize" }
+            false => self.context.scene_program(shaders),
+        };
+        program.with_features(features | feature::samples(self.samples))
     }
 
     /// A small picture has little work, and a software device is slow to start threads.

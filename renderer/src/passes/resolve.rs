@@ -109,10 +109,15 @@ pub fn depth(
     Ok(depth)
 }
 
-/// A copy of the picture so far, with mip levels.
-pub fn color(graph: &mut Graph, scene: &Scene, name: &'static str) -> Result<Arc<Image>> {
+/// A copy of the picture so far, with mip levels if it is to be blurred.
+pub fn color(
+    graph: &mut Graph,
+    scene: &Scene,
+    name: &'static str,
+    blurs: bool,
+) -> Result<Arc<Image>> {
     let desc = color_desc(scene.color.size()).with_mips();
-    let desc = ImageDesc { levels: desc.levels.min(COLOR_LEVELS), ..desc };
+    let desc = ImageDesc { levels: desc.levels.min(if blurs { COLOR_LEVELS } else { 1 }), ..desc };
     let color = graph.image(name, desc)?;
     let bindings = scene.bindings.clone().store("target", &color);
     graph.compute("resolve", scene.program(COLOR), bindings, desc.extent(0));
@@ -120,9 +125,9 @@ pub fn color(graph: &mut Graph, scene: &Scene, name: &'static str) -> Result<Arc
     Ok(color)
 }
 
-/// What glass and water look through, if any does.
+/// What rough glass looks through, if any does.
 pub fn color_if(needed: bool, graph: &mut Graph, scene: &Scene) -> Result<Arc<Image>> {
-    if needed { color(graph, scene, "resolved colour") } else { unused_color(graph) }
+    if needed { color(graph, scene, "resolved colour", true) } else { unused_color(graph) }
 }
 
 pub fn unused_color(graph: &mut Graph) -> Result<Arc<Image>> {

@@ -78,7 +78,8 @@ fn draw(
         .partition(|(_, batch)| context.uses_compute_rasterizer && !is_cut_out(batch));
     if context.uses_compute_rasterizer {
         let cascade = Target::ShadowMap { clip_from_world, area };
-        let coverage = Coverage::of(graph, context, (plan, &selection), &computed, cascade)?;
+        let coverage =
+            Coverage::of(graph, context, (plan, &selection), &computed, cascade, "shadows")?;
         coverage.copy_to(graph, &target.image, target.layer);
         target.clear = None;
         if drawn.is_empty() {

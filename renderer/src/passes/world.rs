@@ -58,8 +58,11 @@ impl<'a> World<'a> {
         if let (Some(sprites), Some(veil)) = (&sprites, &veil) {
             sprites.draw_sprites(graph, context, &forward, &depth, Side::Behind(veil));
         }
-        let behind = resolve::color_if(has_water, graph, &scene)?;
-        forward.water(graph, &see_through.water, &waters, &behind, &depth)?;
+        if has_water {
+            let traces = context.settings.water_reflection_steps > 0;
+            let behind = resolve::color(graph, &scene, "resolved colour", traces)?;
+            forward.water(graph, &see_through.water, &waters, &behind, &depth)?;
+        }
         let (features, layer) =
             water::layer(graph, context, &forward, &scene, has_water && has_lens_effects)?;
         let behind = resolve::color_if(see_through.refracts, graph, &scene)?;

@@ -61,7 +61,21 @@ super::declare::shader_features! {
     /// The compute rasterizer starts from a depth buffer, not from nothing.
     KEEPS_DEPTH,
     LISTS_JOBS,
+    /// The samples in a pixel, where there are several. Loops over them then unroll.
+    TWO_SAMPLES,
+    FOUR_SAMPLES,
+    EIGHT_SAMPLES,
 }
 
 /// The features that change a mesh's shape, and so matter to passes that need only depth.
 pub const MOVES_VERTICES: Features = WAVES | DENTS;
+
+/// The feature that stands for a number of samples.
+pub fn samples(count: u32) -> Features {
+    match count {
+        2 => TWO_SAMPLES,
+        4 => FOUR_SAMPLES,
+        8 => EIGHT_SAMPLES,
+        _ => 0,
+    }
+}

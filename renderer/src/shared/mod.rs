@@ -170,8 +170,7 @@ shader_structs! {
         origin: ivec2,
         size: ivec2,
         image_size: vec2,
-        samples: uint,
-        unused: uint,
+        unused: vec2,
     }
 
     /// The runs that one dispatch of the compute rasterizer works on.

@@ -9,7 +9,7 @@ uniform SceneSampler depth_buffer;
 
 void main() {
     if (any(greaterThanEqual(THREAD_TEXEL, target.size))) return;
-    for (int i = 0; i < SAMPLE_COUNT; i++) {
+    for (int i = 0; i < SAMPLES; i++) {
         float depth = HAS(KEEPS_DEPTH) ? texelFetch(depth_buffer, THREAD_TEXEL, i).r : 0.0;
         visibility[first_sample(THREAD_TEXEL) + i] = pack_sample(depth, 0u);
     }

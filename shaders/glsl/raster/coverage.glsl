@@ -25,7 +25,7 @@ buffer LargeTriangles { ScreenTriangle large_triangles[]; };
 
 // The first and last pixel in which the triangle may cover a sample.
 ivec4 pixel_bounds(ScreenTriangle t) {
-    int inset = target.samples == 1 ? SUBPIXELS / 2 : SUBPIXELS / 16;
+    int inset = SAMPLES == 1 ? SUBPIXELS / 2 : SUBPIXELS / 16;
     ivec2 low = ivec2(min(t.x[0], min(t.x[1], t.x[2])), min(t.y[0], min(t.y[1], t.y[2])));
     ivec2 high = ivec2(max(t.x[0], max(t.x[1], t.x[2])), max(t.y[0], max(t.y[1], t.y[2])));
     return ivec4(max((low + inset - 1) >> SUBPIXEL_BITS, 0), min((high - inset) >> SUBPIXEL_BITS, target.size - 1));
@@ -42,9 +42,10 @@ void draw_pixel(ScreenTriangle t, ivec2 pixel) {
     ivec3 dx = t.x.zxy - t.x.yzx, dy = t.y.zxy - t.y.yzx;
     // Only top and left edges own the samples that lie exactly on them.
     i64vec3 least = i64vec3(ivec3(greaterThanEqual(2 * sign(dy), sign(dx))));
-    for (uint i = 0; i < target.samples; i++) {
-        ivec2 place = pixel * SUBPIXELS + SAMPLE_PLACES[target.samples - 1 + i] * (SUBPIXELS / 16);
-        i64vec3 areas = edge_areas(t, place.xxx, place.yyy);
+    i64vec3 at_corner = edge_areas(t, pixel.xxx * SUBPIXELS, pixel.yyy * SUBPIXELS);
+    for (uint i = 0; i < SAMPLES; i++) {
+        ivec2 offset = SAMPLE_PLACES[SAMPLES - 1 + i] * (SUBPIXELS / 16);
+        i64vec3 areas = at_corner + i64vec3(dx) * offset.y - i64vec3(dy) * offset.x;
         if (any(lessThan(areas, least))) continue;
         float depth = dot(vec3(areas), t.depths) - t.depth_bias;
 #ifdef SHADOW_MAP

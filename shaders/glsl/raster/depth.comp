@@ -8,7 +8,7 @@ layout(r32f) writeonly uniform SceneImage depths;
 
 void main() {
     if (IS_OUTSIDE(depths)) return;
-    for (int i = 0; i < SAMPLE_COUNT; i++) {
+    for (int i = 0; i < SAMPLES; i++) {
         imageStore(depths, AT_SAMPLE(THREAD_TEXEL, i), vec4(stored_depth(first_sample(THREAD_TEXEL) + i)));
     }
 }

@@ -1,6 +1,7 @@
 // Each thread finds the jobs of one quad. The first pass counts them; with LISTS_JOBS, the second
 // writes them to the ranges that raster/reserve.comp has handed out.
 
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_KHR_shader_subgroup_ballot : require
 
 #include "common/features.glsl"
@@ -10,6 +11,8 @@
 readonly buffer RunStarts { uint run_starts[]; };
 // The first run of each batch.
 readonly buffer BatchRuns { uint batch_runs[]; };
+// For each quad, a bit for each sample that is the first of its triangle.
+buffer FirstSamples { uint first_samples[]; };
 
 uint batch_of(uint triangle) {
     uint batch = 0;
@@ -36,16 +39,27 @@ void add_job(uint batch, uint job) {
 
 // In a picture of odd size, the last quads repeat their pixels, and so add nothing more.
 uint quad_sample(uint index) {
-    ivec2 pixel = min(quad_pixel(THREAD_TEXEL, index >> findLSB(target.samples)), target.size - 1);
-    return first_sample(pixel) + (index & (target.samples - 1));
+    ivec2 pixel = min(quad_pixel(THREAD_TEXEL, index / SAMPLES), target.size - 1);
+    return first_sample(pixel) + index % SAMPLES;
+}
+
+uint find_first_samples() {
+    uint ids[32], firsts = 0;
+    [[unroll]] for (uint i = 0; i < 4 * SAMPLES; i++) {
+        ids[i] = id_at(quad_sample(i));
+        bool is_new = ids[i] != 0;
+        [[unroll]] for (uint earlier = 0; earlier < i; earlier++) is_new = is_new && ids[earlier] != ids[i];
+        firsts |= uint(is_new) << i;
+    }
+    return firsts;
 }
 
 void main() {
     if (!is_inside(THREAD_TEXEL * 2)) return;
-    for (uint i = 0; i < 4 * target.samples; i++) {
-        uint id = id_at(quad_sample(i));
-        bool is_new = id != 0;
-        for (uint earlier = i; earlier > 0 && is_new; earlier--) is_new = id_at(quad_sample(earlier - 1)) != id;
-        if (is_new) add_job(batch_of(id - 1), quad_sample(i));
+    uint quad = THREAD_TEXEL.y * ((target.size.x + 1) / 2) + THREAD_TEXEL.x;
+    if (!HAS(LISTS_JOBS)) first_samples[quad] = find_first_samples();
+    for (uint firsts = first_samples[quad]; firsts != 0; firsts &= firsts - 1) {
+        uint job = quad_sample(findLSB(firsts));
+        add_job(batch_of(id_at(job) - 1), job);
     }
 }

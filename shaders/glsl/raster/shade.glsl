@@ -33,7 +33,7 @@ void interpolate(ivec2 pixel) {
 }
 
 void write_samples(ivec2 pixel, uint id) {
-    for (int i = 0; i < SAMPLE_COUNT; i++) {
+    for (int i = 0; i < SAMPLES; i++) {
         if (id_at(first_sample(pixel) + i) != id) continue;
         imageStore(color, AT_SAMPLE(pixel, i), out_color);
 #ifdef STORES_DEPTH
@@ -47,7 +47,7 @@ void main() {
     JobRange range = job_ranges[params.index];
     for (uint index = thread / 4; index < range.count; index += THREAD_COUNT / 4) {
         uint job = jobs[range.first + index], id = id_at(job);
-        int place = int(job / target.samples);
+        int place = int(job / SAMPLES);
         ivec2 pixel = quad_pixel(ivec2(place % target.size.x, place / target.size.x) / 2, thread & 3);
 
         shade_corner(find_triangle(id - 1), min(thread & 3, 2));

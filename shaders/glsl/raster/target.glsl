@@ -6,6 +6,9 @@
 #extension GL_EXT_shader_atomic_int64 : require
 
 #include <RasterTarget>
+#include "common/features.glsl"
+
+#define SAMPLES (HAS(EIGHT_SAMPLES) ? 8u : HAS(FOUR_SAMPLES) ? 4u : HAS(TWO_SAMPLES) ? 2u : 1u)
 
 uniform TargetBlock { RasterTarget target; };
 
@@ -21,7 +24,7 @@ float stored_depth(uint index) { return uintBitsToFloat(unpack32(visibility[inde
 #endif
 
 // Pixels count from the corner of the target's area.
-uint first_sample(ivec2 pixel) { return uint(pixel.y * target.size.x + pixel.x) * target.samples; }
+uint first_sample(ivec2 pixel) { return uint(pixel.y * target.size.x + pixel.x) * SAMPLES; }
 
 // A dispatch has a fixed number of threads, since only the GPU knows how much work there is.
 #define THREAD_COUNT (gl_NumWorkGroups.x * gl_WorkGroupSize.x)

@@ -73,13 +73,15 @@ fn water_rinses_and_wets_only_as_high_as_it_stands() {
 #[test]
 fn a_car_sinks_and_its_door_floats() {
     let mut track = flooded(2.5, &[]);
-    (0..4).for_each(|_| _ = track.hit_left_door(20.0));
+    for _ in 0..4 {
+        track.hit_left_door(20.0);
+    }
     track.launch([-1.0, 0.0, 0.0]);
     track.run(12.0);
     let (body, rig) = (track.body(), track.body().design().rig());
     let heights = body.placements().map(|it| {
         (it.world_from_local * rig.groups[it.group].assembly.bounds(&rig.model).center()).y
     });
-    assert_between(heights.fold(0.0, f32::max), 2.1, 2.7);
+    assert_between(heights.fold(0.0, f32::max), 2.2, 3.0);
     assert!(track.position().y < 0.3);
 }

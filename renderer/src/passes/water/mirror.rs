@@ -37,19 +37,21 @@ pub fn pivot(seen: &SeenWater, store: &Store) -> Option<Plane> {
 
 /// A grid on the pivot, and an arrow out of it, for each water that asks to show them.
 pub fn pivot_lines(see_through: &SeeThrough, store: &Store) -> Vec<Line> {
-    const CELLS: i8 = 4;
+    const CELLS: i8 = 8;
     let shown = see_through.waters.iter().filter(|seen| seen.water(store).show_pivot);
     let lines = |seen: &SeenWater| {
         let Plane { point, normal } = pivot(seen, store)?;
-        let side = (seen.bounds.radius() / 2.0).min(10.0);
+        let side = 0.7 * seen.bounds.radius();
+        let arrow = (side / 2.0).min(3.0);
         let across = normal.cross(&Vector3::ith(normal.iamin(), 1.0)).normalize() * side;
-        let (along, tip) = (normal.cross(&across), point + normal.scale(side / 2.0));
+        let (along, tip) = (normal.cross(&across), point + normal.scale(arrow));
         let steps = (-CELLS..=CELLS).map(|step| f32::from(step) / f32::from(CELLS));
         let grid = steps.flat_map(move |step| {
             [(across, along), (along, across)]
                 .map(|(a, b)| [point + a * step - b, point + a * step + b])
         });
-        let barbs = [across, -across].map(|to| [tip, tip + 0.06 * to - normal.scale(side / 8.0)]);
+        let barbs =
+            [across, -across].map(|to| [tip, tip + (to / side - 2.0 * *normal) * arrow / 8.0]);
         Some(grid.chain(barbs).chain([[point, tip]]))
     };
     shown.filter_map(lines).flatten().map(|ends| Line { ends, color: [255, 200, 0, 255] }).collect()
@@ -96,7 +98,7 @@ impl Mirror {
         let behind = resolve::color_if(see_through.refracts, graph, &scene)?;
         forward.see_through(graph, &see_through.nearer, &behind, &depth)?;
         Ok(Self {
-            image: resolve::color(graph, &scene, name)?,
+            image: resolve::color(graph, &scene, name, true)?,
             view: WaterView {
                 mirror_from_world: view.clip_from_world().into(),
                 mirror_plane: plane.equation().into(),
