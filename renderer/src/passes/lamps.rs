@@ -28,7 +28,7 @@ impl Lamps {
     }
 
     fn bind_list(&self, bindings: Bindings) -> Bindings {
-        bindings.uniform("lamp_grid", &self.grid).read("lamps", &self.lamps)
+        bindings.read("lamp_grid", &self.grid).read("lamps", &self.lamps)
     }
 }
 

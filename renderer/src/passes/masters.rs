@@ -127,7 +127,7 @@ impl Masters {
         let panorama = self.panoramas.get(&stylized.panorama.image, |it| blur(graph, it))?;
         let bindings = bindings
             .uniform("master", &graph.stage(&parameters::pack(&all))?)
-            .uniform("usual_side", &graph.stage(&[[f32::from(stylized.enemy); 4]])?)
+            .read("usual_side", &graph.stage(&[[f32::from(stylized.enemy); 4]])?)
             .sample("gradient_atlas", &atlas, Sampler::LINEAR)
             .sample("spec_panorama", &panorama, ROUND_THE_SEAM);
         let (features, switches) =

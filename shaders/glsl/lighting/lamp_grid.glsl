@@ -5,7 +5,7 @@
 #include <Lamp>
 #include <LampGrid>
 
-uniform LampGridBlock { LampGrid lamp_grid; };
+readonly buffer LampGridBlock { LampGrid lamp_grid; };
 readonly buffer Lamps { Lamp lamps[]; };
 
 const vec3 LAMP_CELLS = vec3(LAMP_COLUMNS, LAMP_ROWS, LAMP_SLICES);

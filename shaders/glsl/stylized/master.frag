@@ -10,7 +10,7 @@
 #include "stylized/light.glsl"
 
 uniform MasterBlock { Stylized master; };
-uniform UsualSide { float is_enemy; } usual_side;
+readonly buffer UsualSide { float is_enemy; } usual_side;
 uniform sampler2D gradient_atlas;
 uniform sampler2D spec_panorama;
 

@@ -7,7 +7,7 @@
 #include "common/math.glsl"
 #include "resolve/depth.glsl"
 
-uniform WaterViewBlock { WaterView water_view; };
+readonly buffer WaterViewBlock { WaterView water_view; };
 uniform sampler2D behind_color;
 uniform sampler2D mirror_map;
 

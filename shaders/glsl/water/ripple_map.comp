@@ -5,7 +5,7 @@
 #include "common/image_pass.glsl"
 #include "common/math.glsl"
 
-uniform RippleBlock { RippleMap ripple_area; };
+readonly buffer RippleBlock { RippleMap ripple_area; };
 readonly buffer Rings { Ring rings[]; };
 layout(rgba16f) writeonly uniform image2D ripple_map;
 

@@ -6,7 +6,7 @@
 #include "water/inputs.glsl"
 #include "water/waves.glsl"
 
-uniform RippleBlock { RippleMap ripple_area; };
+readonly buffer RippleBlock { RippleMap ripple_area; };
 // The slope along X and Z, then foam.
 uniform sampler2D ripple_map;
 

@@ -73,7 +73,7 @@ pub fn prepare(
         let view = WaterView { marks: marks(water), ..mirror.view };
         let own = textures
             .bind(graph, context, water)?
-            .uniform("water_view", &graph.stage(&[view])?)
+            .read("water_view", &graph.stage(&[view])?)
             .sample("mirror_map", &mirror.image, Sampler::LINEAR);
         by_material.insert(seen.material, (features, own));
     }

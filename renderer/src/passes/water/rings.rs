@@ -23,7 +23,7 @@ pub fn render(graph: &mut Graph, context: &Context, frame: &Frame) -> Result<(bo
     let middle = (context.view.eye().coords + context.view.forward() * SIDE / 3.0).xz();
     let origin = middle.map(|value| ((value - SIDE / 2.0) / texel).round() * texel);
     let area = RippleMap { origin: origin.into(), side: SIDE, unused: 0.0 };
-    let bindings = Bindings::default().uniform("ripple_area", &graph.stage(&[area])?);
+    let bindings = Bindings::default().read("ripple_area", &graph.stage(&[area])?);
 
     let newest_first = frame.water.ripples.iter().rev();
     let near = newest_first.filter_map(|ripple| ring(ripple, frame.time, middle));
