@@ -29,3 +29,6 @@ pub use particles::{Burst, Obstacles, ParticleStats, Particles};
 pub use renderer::{Options, Renderer};
 pub use settings::{Limited, Rasterizer, RenderSettings, ShadowFilter, Vsync};
 pub use stats::{PassTime, ShaderCost, Stats};
+
+/// For what is looked up at every draw. No key comes from a user.
+type FastMap<Key, Value> = std::collections::HashMap<Key, Value, foldhash::fast::RandomState>;

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::support::Sandbox;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md");
-const INTRODUCTION: &str = "# Commands and cvars
+const INTRODUCTION: &str = "# Commands, cvars and parameters
 
 This page is generated from the declarations by `CRUMPLE_BLESS=1 scripts/test reference`. In the
 console, `help NAME` and `find WORD` give the same text. [The console](console.md) explains the syntax
@@ -36,7 +36,20 @@ fn page(entries: &[Value]) -> String {
             ["name", "default", "accepts", "flags", "help"].map(|field| cell(&cvar[field]));
         page += &format!("| `{name}` | {} |\n", rest.join(" | "));
     }
-    page
+    page + "\n## Material parameters\n" + &["pbr", "water", "character"].map(parameters).concat()
+}
+
+fn parameters(kind: &str) -> String {
+    let mut material = crumple_content::Material::default();
+    material.set_type(kind).unwrap();
+    let rows = material
+        .parameters()
+        .into_iter()
+        .map(|it| format!("| `{}` | {} | {} |\n", it.name, it.value, it.help));
+    format!(
+        "\n### {kind}\n\n| Name | Default | Effect |\n|---|---|---|\n{}",
+        rows.collect::<String>()
+    )
 }
 
 #[test]

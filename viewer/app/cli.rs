@@ -43,6 +43,8 @@ enum Action {
     BenchReload(bench_reload::Arguments),
     /// Time particles, splinters, dirt, breaking and fracturing
     BenchEffects(super::fx::bench::Arguments),
+    /// Print how different two pictures look, as their mean FLIP
+    Compare(super::compare::Arguments),
     /// Write an editable project: shaders, settings, device profiles and a scene
     Init(init::Arguments),
     /// Write a model's wheels, hinges, handling and collision as a file to edit
@@ -156,6 +158,7 @@ impl Cli {
             Some(Action::Bench(arguments)) => bench::run(arguments, options, start),
             Some(Action::BenchReload(arguments)) => bench_reload::run(arguments, options),
             Some(Action::BenchEffects(arguments)) => super::fx::bench::run(arguments, options),
+            Some(Action::Compare(arguments)) => super::compare::run(arguments),
             Some(Action::Init(arguments)) => init::run(arguments, options),
             Some(Action::Rig(arguments)) => super::vehicles::rig::run(arguments, options),
             Some(Action::Profile(action)) => profile::run(action, options),

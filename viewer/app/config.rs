@@ -67,6 +67,7 @@ pub fn device(info: &DeviceInfo) -> Device {
         kind: format!("{:?}", info.kind),
         driver_version: info.driver_version,
         memory_bytes: info.memory_bytes,
+        has_window: info.has_window,
     }
 }
 

@@ -9,6 +9,7 @@ mod bench_reload;
 mod cli;
 mod clock;
 mod commands;
+mod compare;
 mod config;
 mod controls;
 mod folders;

@@ -29,14 +29,17 @@ pub fn print_answer(answer: &Answer, json: bool) -> io::Result<()> {
     Ok(())
 }
 
+/// A picture's bytes, without alpha.
+pub fn rgb(image: &Image) -> Vec<u8> {
+    image.pixels.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect()
+}
+
 /// Writes an opaque PNG, making its folder if need be.
 pub fn save_png(path: &Path, image: &Image) -> anyhow::Result<()> {
     let write = || -> anyhow::Result<()> {
-        let rgb: Vec<u8> =
-            image.pixels.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
         let mut png = Vec::new();
         PngEncoder::new(&mut png).write_image(
-            &rgb,
+            &rgb(image),
             image.width,
             image.height,
             ExtendedColorType::Rgb8,

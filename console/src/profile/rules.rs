@@ -24,6 +24,8 @@ pub struct Device {
     pub driver_version: [u32; 3],
     /// The size of its own memory.
     pub memory_bytes: u64,
+    /// Whether it draws to a window, rather than into files.
+    pub has_window: bool,
 }
 
 impl Device {
@@ -47,6 +49,7 @@ const FACTS: &[(&str, Fact)] = &[
     ("SRC_DeviceType", |device, _| device.kind.clone()),
     ("SRC_DriverVersion", |device, _| device.driver_version.map(|part| part.to_string()).join(".")),
     ("SRC_MemoryMiB", |device, _| (device.memory_bytes >> 20).to_string()),
+    ("SRC_HasWindow", |device, _| device.has_window.to_string()),
     ("SRC_VulkanAvailable", |_, _| "true".to_owned()),
     ("SRC_PreviousRegexMatch", |_, captured| captured.to_owned()),
 ];

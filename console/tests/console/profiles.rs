@@ -99,6 +99,7 @@ fn the_first_rule_that_holds_picks_the_profile() {
     ]
     .concat();
     let nvidia = Device {
+        has_window: false,
         vendor: "NVIDIA".into(),
         kind: "Discrete".into(),
         driver_version: [535, 104, 0],

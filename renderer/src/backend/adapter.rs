@@ -42,6 +42,8 @@ pub struct DeviceInfo {
     pub driver_version: [u32; 3],
     /// The size of its largest local heap.
     pub memory_bytes: u64,
+    /// Whether it was chosen to draw to a window.
+    pub has_window: bool,
     /// Why it was chosen.
     pub reason: String,
 }
@@ -131,7 +133,8 @@ impl Adapter {
                 api.get_physical_device_memory_properties(raw),
             )
         };
-        let mut info = describe(&properties, &memory);
+        let mut info =
+            DeviceInfo { has_window: instance.surface.is_some(), ..describe(&properties, &memory) };
         let (mut lacks, mut can_rasterize_in_compute) = (vec!["Vulkan 1.3"], false);
         if properties.api_version >= vk::API_VERSION_1_3 {
             let mut has = Features::of(instance, raw);
@@ -228,6 +231,7 @@ fn describe(
             _ => [version >> 22, (version >> 12) & 0x3FF, version & 0xFFF],
         },
         memory_bytes: local.map(|heap| heap.size).max().unwrap_or(0),
+        has_window: false,
         reason: String::new(),
     }
 }

@@ -1,10 +1,9 @@
 //! Samplers, made once for each description.
 
-use std::collections::HashMap;
-
 use ash::vk;
 use parking_lot::Mutex;
 
+use crate::FastMap;
 use crate::error::Result;
 
 /// How an image is read.
@@ -53,7 +52,7 @@ impl Sampler {
 }
 
 #[derive(Default)]
-pub(super) struct Samplers(Mutex<HashMap<Sampler, vk::Sampler>>);
+pub(super) struct Samplers(Mutex<FastMap<Sampler, vk::Sampler>>);
 
 impl Samplers {
     pub fn get(&self, device: &ash::Device, sampler: Sampler) -> Result<vk::Sampler> {

@@ -1,10 +1,10 @@
 //! Resources that passes ask for anew in every frame.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 use std::sync::Arc;
 
+use crate::FastMap;
 use crate::error::Result;
 
 /// Frames that a resource may go unused before it is freed. A screenshot at another size
@@ -14,12 +14,12 @@ const GRACE_FRAMES: u32 = 2;
 /// One copy of each resource serves all frames in flight, since barriers order their uses.
 pub(super) struct Transients<Desc, T> {
     /// Each with the frames since it was last asked for.
-    made: HashMap<(&'static str, Desc), (Arc<T>, u32)>,
+    made: FastMap<(&'static str, Desc), (Arc<T>, u32)>,
 }
 
 impl<Desc, T> Default for Transients<Desc, T> {
     fn default() -> Self {
-        Self { made: HashMap::new() }
+        Self { made: FastMap::default() }
     }
 }
 

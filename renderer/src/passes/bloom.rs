@@ -10,7 +10,6 @@ use crate::backend::{Image, ImageDesc, Sampler};
 use crate::error::Result;
 use crate::graph::{Bindings, Graph};
 use crate::pipelines::Program;
-use crate::shared::feature;
 
 /// The chain ends at about this height, so the glow has the same reach at any resolution.
 const SMALLEST_HEIGHT: u32 = 12;
@@ -20,7 +19,7 @@ pub fn render(graph: &mut Graph, context: &Context, scene: &Scene) -> Result<Arc
     let halve =
         |desc: ImageDesc| ImageDesc { size: desc.size.map(|side| side.div_ceil(2)), ..desc };
     let mut desc = halve(ImageDesc::storage(vk::Format::R16G16B16A16_SFLOAT, context.view.size));
-    if !context.has(feature::BLOOM) {
+    if !context.settings.bloom {
         return graph.unused_image(desc);
     }
     let mut glow = graph.image("bloom down", desc)?;

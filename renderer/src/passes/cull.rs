@@ -7,7 +7,7 @@ use nalgebra::Vector4;
 use super::Context;
 use crate::backend::{DrawCall, Slice};
 use crate::error::Result;
-use crate::graph::{Bindings, Graph};
+use crate::graph::{Bindings, Dispatch, Graph};
 use crate::pipelines::Program;
 use crate::scene::{Batch, Plan};
 use crate::shared::{CullParams, CullView, MAX_CULL_PLANES, MAX_LODS, Placement, RUN_LENGTH};
@@ -111,8 +111,20 @@ pub fn select(
         .write("run_commands", &selection.run_commands)
         .write("run_lods", &selection.run_lods)
         .write("triangles", &context.triangles);
-    let threads = [run_count.min(RUNS_PER_ROW) * RUN_LENGTH, run_count.div_ceil(RUNS_PER_ROW), 1];
-    graph.compute("cull", Program::new(&["cull/select.comp"]), bindings, threads);
+    let mut dispatches = vec![Dispatch {
+        program: Program::new(&["cull/select_lone.comp"]),
+        bindings: Bindings::default(),
+        threads: [run_count, 1, 1],
+    }];
+    if let Some(crowded) = &plan.crowded_runs {
+        let groups = (crowded.size / 4) as u32;
+        dispatches.push(Dispatch {
+            program: Program::new(&["cull/select.comp"]),
+            bindings: Bindings::default().read("crowded_runs", crowded),
+            threads: [groups.min(RUNS_PER_ROW) * RUN_LENGTH, groups.div_ceil(RUNS_PER_ROW), 1],
+        });
+    }
+    graph.compute_each("cull", bindings, dispatches);
     Ok(selection)
 }
 

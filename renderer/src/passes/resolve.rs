@@ -59,7 +59,8 @@ impl Scene {
     }
 
     pub fn program(&self, shaders: &'static [&'static str]) -> Program {
-        let program = Program::new(shaders).with_features(self.features);
+        let program =
+            Program::new(shaders).with_features(self.features & feature::AMBIENT_OCCLUSION);
         program.define_if(self.is_multisampled(), "MULTISAMPLED")
     }
 

@@ -10,6 +10,7 @@ use super::resolve::Scene;
 use crate::backend::{Image, ImageDesc, Sampler};
 use crate::error::Result;
 use crate::graph::Graph;
+use crate::shared::{feature, when};
 
 pub fn render(
     graph: &mut Graph,
@@ -23,7 +24,13 @@ pub fn render(
     let display = graph.image("display", desc)?;
     let bindings =
         scene.bindings.clone().sample("bloom", bloom, Sampler::LINEAR).store("display", &display);
-    graph.compute("tonemap", scene.program(&["post/tonemap.comp"]), bindings, desc.extent(0));
+    let program = scene.program(&["post/tonemap.comp"]);
+    graph.compute(
+        "tonemap",
+        program.with_features(program.features | when(context.settings.bloom, feature::BLOOM)),
+        bindings,
+        desc.extent(0),
+    );
     if desc.size == output_size {
         return Ok(display);
     }

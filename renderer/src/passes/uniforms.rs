@@ -56,5 +56,4 @@ pub fn features(frame: &Frame, settings: &RenderSettings) -> Features {
     sky | when(sun_shines && settings.shadow_cascades > 0, feature::SHADOWS | filter)
         | when(settings.occlusion_directions > 0, feature::AMBIENT_OCCLUSION)
         | when(!frame.lamps.is_empty(), feature::LAMPS)
-        | when(settings.bloom, feature::BLOOM)
 }

@@ -20,6 +20,7 @@ use self::reload::{Failure, Reloads};
 use self::stand_ins::Awaited;
 use self::tunables::Tunables;
 pub use self::versions::Versions;
+use crate::FastMap;
 use crate::backend::{Device, Pipeline, PipelineCache, SetLayout};
 use crate::error::{Error, Result};
 
@@ -36,9 +37,9 @@ pub enum Patience {
 }
 
 pub struct Pipelines {
-    pipelines: HashMap<PipelineKey, Arc<Pipeline>>,
+    pipelines: FastMap<PipelineKey, Arc<Pipeline>>,
+    layouts: FastMap<Vec<(&'static str, BindingKind)>, Arc<SetLayout>>,
     shaders: Shaders,
-    layouts: HashMap<Vec<(&'static str, BindingKind)>, Arc<SetLayout>>,
     reloads: Reloads,
     awaited: Option<Awaited>,
     tunables: Tunables,
@@ -52,9 +53,9 @@ impl Pipelines {
     pub fn new(device: &Arc<Device>, library: Arc<Library>, cache: Option<&Path>) -> Result<Self> {
         crate::shared::define_includes(&library);
         Ok(Self {
-            pipelines: HashMap::new(),
+            pipelines: Default::default(),
             shaders: HashMap::new(),
-            layouts: HashMap::new(),
+            layouts: Default::default(),
             reloads: Reloads::default(),
             awaited: None,
             tunables: Tunables::new(&library),
@@ -144,7 +145,9 @@ fn build(cache: &PipelineCache, keys: Vec<PipelineKey>, shaders: &Shaders) -> Re
         let stages: Vec<_> = key.shaders().map(|shader| &*shaders[&shader]).collect();
         let Program { shaders: paths, features, .. } = key.program;
         let name = format!("{} {features:#x}", paths.join(" "));
+        let start = std::time::Instant::now();
         let pipeline = Pipeline::new(cache, &name, &stages, features, &key.sets, key.raster)?;
+        log::debug!("built {name} in {:.0?}", start.elapsed());
         Ok((key, pipeline))
     };
     // One at a time, since a few large variants take most of the time.

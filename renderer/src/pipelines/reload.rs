@@ -159,8 +159,10 @@ fn rebuild(
         files: Vec::new(),
     })?;
     let (count, built) = (pipelines.len(), start.elapsed() - compiled);
-    log::info!(
-        "compiled {shader_count} shaders in {compiled:.0?}, {count} pipelines in {built:.0?}"
-    );
+    if count > 0 {
+        log::info!(
+            "compiled {shader_count} shaders in {compiled:.0?}, {count} pipelines in {built:.0?}"
+        );
+    }
     Ok(Rebuilt { shaders, pipelines })
 }

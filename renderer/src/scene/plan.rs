@@ -55,6 +55,8 @@ pub struct Batch {
 
 pub struct Plan {
     pub runs: Slice,
+    /// The indices of the runs that have several instances, if any has.
+    pub crowded_runs: Option<Slice>,
     pub batches: Vec<Batch>,
     /// How many pieces are drawn if all are visible.
     pub placements: u32,
@@ -104,8 +106,11 @@ impl Draft {
 
     /// A plan that lasts for this frame.
     pub fn stage(self, graph: &mut Graph) -> Result<Plan> {
+        let crowded = (0_u32..).zip(&self.runs).filter(|(_, run)| run.instance_count > 1);
+        let crowded: Vec<_> = crowded.map(|(index, _)| index).collect();
         Ok(Plan {
             runs: graph.stage(&self.runs)?,
+            crowded_runs: (!crowded.is_empty()).then(|| graph.stage(&crowded)).transpose()?,
             batches: self.batches,
             placements: self.placements,
         })
@@ -113,9 +118,13 @@ impl Draft {
 
     fn keep(self, graph: &mut Graph) -> Result<Plan> {
         let staged = self.stage(graph)?;
-        let runs = Buffer::new(graph.device(), "plan", staged.runs.size, Memory::Device)?.whole();
-        graph.copy(staged.runs, runs.clone());
-        Ok(Plan { runs, ..staged })
+        let mut keep = |staged: Slice| {
+            let lasting = Buffer::new(graph.device(), "plan", staged.size, Memory::Device)?.whole();
+            graph.copy(staged, lasting.clone());
+            Result::Ok(lasting)
+        };
+        let crowded_runs = staged.crowded_runs.map(&mut keep).transpose()?;
+        Ok(Plan { runs: keep(staged.runs)?, crowded_runs, ..staged })
     }
 }
 

@@ -53,7 +53,7 @@ struct Item<'a> {
     instance: u32,
     distance: f32,
     height: f32,
-    water: Option<SeenWater>,
+    water: Option<Box<SeenWater>>,
     refracts: bool,
 }
 
@@ -66,7 +66,8 @@ impl SeeThrough {
         view: &View,
     ) -> Result<Self> {
         let (mut items, waters_overhead) = visible_items(store, plans, instances, view);
-        items.sort_by(|a, b| b.distance.total_cmp(&a.distance));
+        // Positive floats order as their bits do, and the keys are far cheaper to move than items.
+        items.sort_by_cached_key(|item| !item.distance.to_bits());
         let water_level = items.iter().rfind(|item| item.water.is_some()).map(|item| item.height);
         let is_beyond_water = |item: &Item| {
             let across = |level| (item.height > level) != (view.eye().y > level);
@@ -94,7 +95,7 @@ impl SeeThrough {
             water: water.stage(graph)?,
             nearer: nearer.stage(graph)?,
             refracts: items.iter().any(|item| item.refracts),
-            waters: items.into_iter().rev().filter_map(|item| item.water).collect(),
+            waters: items.into_iter().rev().filter_map(|item| Some(*item.water?)).collect(),
             waters_overhead,
         })
     }
@@ -137,6 +138,7 @@ fn visible_items<'a>(
                 };
                 if planes.iter().all(inside) {
                     let (distance, height) = (offset.norm_squared(), center.y);
+                    let water = water.map(Box::new);
                     items.push(Item { look, piece, instance, distance, height, water, refracts });
                 }
             }

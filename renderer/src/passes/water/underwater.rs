@@ -57,7 +57,9 @@ impl<'a> Submersion<'a> {
         scene.filter(
             graph,
             "underwater",
-            program.with_features(program.features | features),
+            program.with_features(
+                program.features | features | context.features & !feature::AMBIENT_OCCLUSION,
+            ),
             bindings,
         )
     }

@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use crumple_content::Image;
-use nv_flip::{DEFAULT_PIXELS_PER_DEGREE, FlipImageRgb8};
 
 use super::search::Cost;
 use crate::app::App;
+use crate::app::compare::mean_flip;
 
 /// Frames are timed for this long, but never fewer than [`MIN_FRAMES`].
 const TIMING: Duration = Duration::from_millis(200);
@@ -48,15 +48,4 @@ fn frame_ms(app: &mut App) -> Result<f64> {
     let mut intervals: Vec<_> = ends.windows(2).map(|pair| pair[1] - pair[0]).collect();
     intervals.sort();
     Ok(intervals[intervals.len() / 2].as_secs_f64() * 1000.0)
-}
-
-/// NVIDIA's FLIP: how different two pictures look to someone who flips between them.
-fn mean_flip(reference: &Image, test: &Image) -> f64 {
-    let rgb = |image: &Image| {
-        let pixels: Vec<u8> =
-            image.pixels.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
-        FlipImageRgb8::with_data(image.width, image.height, &pixels)
-    };
-    let errors = nv_flip::flip(rgb(reference), rgb(test), DEFAULT_PIXELS_PER_DEGREE).to_vec();
-    errors.iter().copied().map(f64::from).sum::<f64>() / errors.len() as f64
 }
