@@ -92,11 +92,13 @@ pub enum TextureSlot {
     Iridescence,
     /// The thin film's thickness in green.
     IridescenceThickness,
+    /// The share of the volume's thickness in green.
+    Thickness,
 }
 
 impl TextureSlot {
     /// Every slot, in the order of [`Material::textures`].
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::BaseColor,
         Self::MetallicRoughness,
         Self::Normal,
@@ -108,6 +110,7 @@ impl TextureSlot {
         Self::Transmission,
         Self::Iridescence,
         Self::IridescenceThickness,
+        Self::Thickness,
     ];
 
     /// Whether the slot holds sRGB colour rather than linear data.
@@ -155,6 +158,8 @@ pub struct Material {
     pub transmission: f32,
     /// The index of refraction.
     pub ior: f32,
+    /// Scales how much a non-metal reflects straight on.
+    pub specular: f32,
     /// How far light travels inside, in the mesh's units. 0 is a thin wall, which bends no light.
     pub thickness: f32,
     /// The share of red, green and blue light that is left after `attenuation_distance` inside.
@@ -214,6 +219,7 @@ impl Default for Material {
             clearcoat_normal_scale: 1.0,
             transmission: 0.0,
             ior: 1.5,
+            specular: 1.0,
             thickness: 0.0,
             attenuation_color: [1.0; 3],
             attenuation_distance: 1.0,

@@ -38,6 +38,20 @@ fn points_and_lines_are_drawn_in_every_mode() {
     }
 }
 
+#[test]
+fn gpu_instances_are_placed_within_their_node() {
+    let mut gltf = Gltf::new();
+    gltf.square(0.25);
+    let places = gltf.floats(&[[-0.5, 0.5, 0.0], [0.5, -0.5, 0.0]]);
+    let scales = gltf.floats(&[[1.0; 3], [-0.5, 1.0, 1.0]]);
+    let instancing = json!({"attributes": {"TRANSLATION": places, "SCALE": scales}});
+    gltf.json["nodes"][0] = json!({"mesh": 0, "scale": [2, 2, 2], "extensions": {"EXT_mesh_gpu_instancing": instancing}});
+    let picture = pictures(&mut gltf, &[()], |_, ()| {}).remove(0);
+    let areas =
+        [0.0, 0.5].map(|at| 4.0 * picture.crop([at, at, at + 0.5, at + 0.5]).share_of(GREEN));
+    assert_eq!(areas, [1.0, 0.5]);
+}
+
 fn lit_wall(material: Value) -> Gltf {
     let mut gltf = Gltf::new();
     gltf.square(2.0);

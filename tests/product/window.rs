@@ -200,7 +200,7 @@ fn dragging_a_gradient_s_stop_changes_the_picture_and_saves() {
     // The white stop, from the right end of the bar to its middle.
     display.xdotool(&[
         "mousemove",
-        "392",
+        "390",
         "128",
         "mousedown",
         "1",
@@ -212,7 +212,7 @@ fn dragging_a_gradient_s_stop_changes_the_picture_and_saves() {
         "128",
     ]);
     display.wait_for("a lit wall", SIZE, |it| it.crop(bottom).mean()[1] > 100.0);
-    display.xdotool(&["mouseup", "1", "mousemove", "215", "72", "click", "1"]);
+    display.xdotool(&["mouseup", "1", "mousemove", "212", "72", "click", "1"]);
     let saved =
         wait_for("the file", || Some(sandbox.read("g.toml")).filter(|it| !it.contains(stops)));
     assert!(saved.starts_with("# Mine\n") && saved.contains("at = 0.6"), "{saved}");

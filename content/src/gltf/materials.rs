@@ -149,6 +149,14 @@ impl<'a> Materials<'a> {
             .texture(TextureSlot::Normal)
             .or(material.texture(TextureSlot::ClearcoatNormal));
         uvs.normal_map = normal_map.map(|texture| texture.uv_set).or(uvs.normal_map);
+        let specular = &source.extensions.specular;
+        let is_tinted = specular.specular_color_factor.is_some_and(|[r, g, b]| r != g || g != b);
+        if is_tinted
+            || specular.specular_texture.is_some()
+            || specular.specular_color_texture.is_some()
+        {
+            warnings.add("KHR_materials_specular is read without its textures and its hue");
+        }
         if source.extensions.specular_glossiness.is_some() {
             warnings.add("specular-glossiness materials are approximated as non-metals");
         }
@@ -196,6 +204,7 @@ fn factors(source: &schema::Material) -> Result<Material> {
         clearcoat_normal_scale: scale(&coat.clearcoat_normal_texture),
         transmission: share(extensions.transmission.transmission_factor),
         ior: extensions.refraction.ior.filter(|&ior| ior >= 1.0).unwrap_or(1.5),
+        specular: specular(&extensions.specular),
         thickness: volume.thickness_factor.max(0.0),
         attenuation_color: distance.and(volume.attenuation_color).unwrap_or([1.0; 3]).map(share),
         attenuation_distance: distance.unwrap_or(1.0),
@@ -228,6 +237,11 @@ fn factors(source: &schema::Material) -> Result<Material> {
     Ok(material)
 }
 
+fn specular(source: &schema::Specular) -> f32 {
+    let brightness = source.specular_color_factor.map_or(1.0, |it| it.iter().sum::<f32>() / 3.0);
+    brightness.clamp(0.0, 25.0) * source.specular_factor.unwrap_or(1.0).clamp(0.0, 1.0)
+}
+
 fn texture_info(material: &schema::Material, slot: TextureSlot) -> Option<&TextureInfo> {
     let (pbr, extensions) = (&material.pbr_metallic_roughness, &material.extensions);
     let info = match (slot, &extensions.specular_glossiness) {
@@ -241,6 +255,7 @@ fn texture_info(material: &schema::Material, slot: TextureSlot) -> Option<&Textu
         (TextureSlot::ClearcoatRoughness, _) => &extensions.clearcoat.clearcoat_roughness_texture,
         (TextureSlot::ClearcoatNormal, _) => &extensions.clearcoat.clearcoat_normal_texture,
         (TextureSlot::Transmission, _) => &extensions.transmission.transmission_texture,
+        (TextureSlot::Thickness, _) => &extensions.volume.thickness_texture,
         (TextureSlot::Iridescence, _) => &extensions.film.iridescence_texture,
         (TextureSlot::IridescenceThickness, _) => &extensions.film.iridescence_thickness_texture,
     };

@@ -192,6 +192,8 @@ objects! {
         refraction: Refraction,
         #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
         specular_glossiness: Option<SpecularGlossiness>,
+        #[serde(rename = "KHR_materials_specular")]
+        specular: Specular,
         #[serde(rename = "KHR_materials_transmission")]
         transmission: Transmission,
         #[serde(rename = "KHR_materials_unlit")]
@@ -224,8 +226,15 @@ objects! {
     }
     struct Volume {
         thickness_factor: f32,
+        thickness_texture: Option<TextureInfo>,
         attenuation_color: Option<[f32; 3]>,
         attenuation_distance: Option<f32>,
+    }
+    struct Specular {
+        specular_factor: Option<f32>,
+        specular_texture: Option<TextureInfo>,
+        specular_color_factor: Option<[f32; 3]>,
+        specular_color_texture: Option<TextureInfo>,
     }
     struct Film {
         iridescence_factor: f32,

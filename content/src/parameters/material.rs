@@ -129,6 +129,7 @@ impl Material {
             ),
             field("Transmission", self.transmission.slot(), share(), "The light that passes."),
             field("Ior", self.ior.slot(), 1.0..=4.0, "The index of refraction."),
+            field("Specular", self.specular.slot(), 0.0..=25.0, "Scales a non-metal's reflection."),
             field("Thickness", self.thickness.slot(), 0.0..=1000.0, "0 bends no light."),
             field(
                 "AttenuationColor",

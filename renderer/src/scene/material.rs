@@ -26,6 +26,7 @@ pub const SAMPLER_NAMES: [&str; TextureSlot::ALL.len()] = [
     "transmission_map",
     "film_map",
     "film_thickness_map",
+    "thickness_map",
 ];
 
 /// Thin glass smoother than this blurs nothing, and is blended with no copy of the scene.
@@ -204,7 +205,9 @@ fn parameters(material: &Material) -> shared::Material {
             .attenuation_color
             .map(|share| -share.max(1e-6).ln() / material.attenuation_distance),
         film: material.iridescence,
-        unused: [0.0; 2],
+        reflectance: (((material.ior - 1.0) / (material.ior + 1.0)).powi(2) * material.specular)
+            .min(1.0),
+        unused: 0.0,
         film_ior: material.iridescence_ior,
         u_rows: uv_rows(0),
         v_rows: uv_rows(1),

@@ -215,7 +215,8 @@ shader_structs! {
         film_ior: float,
         /// See [`crumple_shaders::look_key`].
         surface_function: uint,
-        unused: vec2,
+        reflectance: float,
+        unused: float,
         /// The rows of each slot's UV transform. The first one's w is the UV set.
         u_rows: vec4[TEXTURE_SLOTS],
         v_rows: vec4[TEXTURE_SLOTS],

@@ -25,7 +25,7 @@ Surface material_surface() {
     surface.metallic = material.metallic * metallic_roughness.b;
     surface.roughness = material.roughness * metallic_roughness.g;
     surface.normal = side * mapped_normal(normal_map, NORMAL_SLOT, material.normal_scale, normal);
-    surface.reflectance = square((material.ior - 1.0) / (material.ior + 1.0));
+    surface.reflectance = material.reflectance;
     surface.occlusion = mix(1.0, read_map(occlusion_map, OCCLUSION_SLOT).r, material.occlusion_strength);
     surface.emissive = material.emissive * read_map(emissive_map, EMISSIVE_SLOT).rgb;
     surface.transmission =

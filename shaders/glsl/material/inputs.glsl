@@ -18,6 +18,7 @@ uniform sampler2D clearcoat_normal_map;
 uniform sampler2D transmission_map;
 uniform sampler2D film_map;
 uniform sampler2D film_thickness_map;
+uniform sampler2D thickness_map;
 
 // White for a slot with no texture.
 vec4 read_map(sampler2D map, uint slot) {

@@ -15,6 +15,7 @@ const uint CLEARCOAT_NORMAL_SLOT = 7;
 const uint TRANSMISSION_SLOT = 8;
 const uint FILM_SLOT = 9;
 const uint FILM_THICKNESS_SLOT = 10;
+const uint THICKNESS_SLOT = 11;
 
 #define HAS_MAP(slot) HAS(FIRST_TEXTURE << (slot))
 #define HAS_ANY_MAP HAS((FIRST_TEXTURE << TEXTURE_SLOTS) - FIRST_TEXTURE)

@@ -15,11 +15,12 @@ uniform sampler2D behind_color;
 // What shows through glass that is rough or thick.
 vec3 refracted_light(Surface surface, vec3 to_eye) {
     vec3 inside = refract(-to_eye, surface.normal, 1.0 / max(material.ior, 1.0));
-    vec2 uv = uv_of(v_position + inside * material.thickness * v_scale);
+    float thickness = material.thickness * read_map(thickness_map, THICKNESS_SLOT).g * v_scale;
+    vec2 uv = uv_of(v_position + inside * thickness);
     // With the index of air, even a rough surface scatters nothing.
     float scatter = square(surface.roughness) * saturate(2.0 * material.ior - 2.0);
     return textureLod(behind_color, uv, log2(1.0 + 0.1 * frame.size.y * scatter)).rgb
-        * exp(-material.extinction * material.thickness * v_scale);
+        * exp(-material.extinction * thickness);
 }
 #endif
 

@@ -30,6 +30,7 @@ impl GradientEditor {
         window
             .frame(theme::card())
             .default_pos([theme::GUTTER; 2])
+            .default_size(BAR)
             .show(ui.ctx(), |ui| self.contents(ui, app));
         app.controls.gradients_are_open = is_open;
     }

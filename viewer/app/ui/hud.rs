@@ -42,7 +42,7 @@ pub fn show(ui: &Ui, picture: Rect, app: &App, loading: Option<&Path>) {
     if app.controls.console_is_open {
         return;
     }
-    if app.settings.help && !app.controls.settings_are_open {
+    if app.settings.help && loading.is_none() && !app.controls.settings_are_open {
         card(ui, "help", picture, Align2::LEFT_BOTTOM, |ui| show_help(ui, app));
     }
     if app.settings.notices {
