@@ -17,7 +17,9 @@
 #[cfg(feature = "app")]
 pub mod app;
 mod camera;
+mod export;
 mod stage;
 
 pub use camera::{FreeCamera, ray_through};
-pub use stage::{Description, EffectPlayer, LoadNews, LoadedScene, Stage, load_prop};
+pub use export::{DirtColors, export_glb};
+pub use stage::{CAST_PREFIX, Description, EffectPlayer, LoadNews, LoadedScene, Stage, load_prop};

@@ -69,18 +69,18 @@ fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Replaces a file so that a crash leaves either the old text or the new. Links and permissions
+/// Replaces a file so that a crash leaves either the old one or the new. Links and permissions
 /// survive; a new file is readable by its owner only.
 ///
 /// # Errors
 /// If its folder cannot be made or written.
-pub fn write_atomically(path: &Path, text: &str) -> Result<(), Error> {
+pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
     let write = || -> io::Result<()> {
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
         fs::create_dir_all(folder)?;
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(text.as_bytes())?;
+        draft.write_all(contents.as_ref())?;
         if let Ok(old) = fs::metadata(&target) {
             draft.as_file().set_permissions(old.permissions())?;
         }

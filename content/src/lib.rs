@@ -36,7 +36,7 @@ pub use geometry::{
     BoundVertex, Deformation, Geometry, Lod, MAX_LODS, MeshData, MorphDelta, Topology,
     VertexAttributes,
 };
-pub use gltf::load_model;
+pub use gltf::{BakedNode, load_model, write_glb};
 pub use lamp::Lamp;
 pub use material::{AlphaMode, Filter, Image, Material, Sampler, TextureRef, TextureSlot, Wrap};
 pub use model::{Bone, Deformer, Model, Node, Primitive, Variant};

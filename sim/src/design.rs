@@ -7,10 +7,12 @@ use nalgebra::{Point3, Vector3};
 use rapier3d::parry::query::RayCast;
 use rapier3d::prelude::{MassProperties, SharedShape, TriMesh, Vector};
 use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::dirt::Sprays;
 use crate::parts::PartShape;
 use crate::physics::{Ray, from_glam, to_glam};
+use crate::save::{encoding, schema::Asset};
 use crate::{PaneShape, hull, wheels};
 
 /// Rays are cast against a level of detail that strays no further than this, in metres.
@@ -18,6 +20,8 @@ const SURFACE_ERROR: f32 = 0.004;
 
 /// A rig with the shapes that the simulation derives from it.
 pub struct Design {
+    /// What the host calls it, and a hash of its rig.
+    asset: Asset,
     rig: Rig,
     /// Each group's undamaged surface, in the body's space.
     surfaces: Vec<(Role, TriMesh)>,
@@ -42,7 +46,9 @@ impl Design {
             PartShape::new(part, surface.map_or_else(Vec::new, |(_, mesh)| spread_points(mesh)))
         };
         let parts = rig.parts.iter().enumerate().map(part_shape).collect();
+        let described = encoding::portable(&(rig.to_file(String::new()), rig.profile));
         Self {
+            asset: Asset { name: rig.model.name.clone(), hash: xxh3_64(&described) },
             hull: hull::undamaged(&rig),
             parts,
             surfaces,
@@ -50,6 +56,21 @@ impl Design {
             sprays: Sprays::default(),
             rig,
         }
+    }
+
+    /// Gives it the name by which saves, recordings and servers refer to it.
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        self.asset.name = name.into();
+        self
+    }
+
+    /// Its model's name, unless it was [named](Self::named).
+    pub fn name(&self) -> &str {
+        &self.asset.name
+    }
+
+    pub(crate) fn asset(&self) -> Asset {
+        self.asset.clone()
     }
 
     /// The index, definition and shape of each pane that has any glass.

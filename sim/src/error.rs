@@ -42,6 +42,15 @@ pub enum Error {
         /// What it was.
         value: f32,
     },
+    /// Another machine decides what happens to the body.
+    #[error("body {} belongs to another machine", .0.0)]
+    NotOwner(BodyId),
+    /// A client tried what only a server may do.
+    #[error("only the server can add, change or remove bodies")]
+    Guest,
+    /// A client has used up its reports for now.
+    #[error("too much has happened to this body just now; see Crushform.Net.ReportRate")]
+    TooOften,
     /// A ball to wash or dirty has no size, or is not a number.
     #[error("a radius must be above 0, and it and its place must be finite")]
     Reach,

@@ -12,11 +12,13 @@ mod effects;
 mod error;
 mod glass;
 mod hull;
+mod net;
 mod parts;
 mod physics;
 mod pileup;
 mod props;
 mod random;
+mod save;
 mod settings;
 mod wheels;
 mod world;
@@ -39,9 +41,13 @@ pub use glass::{
     Breakage, Crack, Glass, GlassSettings, MAX_CORNERS, MAX_CRACKS, PaneShape, PaneState,
 };
 pub use hull::CollisionSettings;
+pub use net::{Client, ClientStats, JoinError, NetSettings, Packet, Peer, Server};
 pub use parts::{PartCollision, PartSettings};
 pub use physics::Ray;
 pub use props::{DebrisSettings, Hit, Prop, PropDesign};
+pub use save::{
+    DesignNames, Designs, Fidelity, FileError, Player, RELEASE, Recorder, Recording, Save, View,
+};
 pub use settings::{BodySettings, SimSettings};
 pub use wheels::{Controls, Road, WheelState};
 pub use world::{

@@ -9,6 +9,7 @@ use rapier3d::prelude::{
     PairFilterContext, PhysicsHooks, PhysicsWorld, Pose, QueryFilter, RigidBody, RigidBodyHandle,
     Rotation, SharedShape, SolverFlags, Vector,
 };
+use serde::{Deserialize, Serialize};
 
 use crate::{BodyId, STEP};
 
@@ -51,7 +52,7 @@ pub struct Probe {
 }
 
 /// Where a rigid body is and how it moves.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Motion {
     pub pose: Isometry3<f32>,
     pub center_of_mass: Point3<f32>,
@@ -75,6 +76,7 @@ impl Motion {
 }
 
 /// A rapier world that can be copied.
+#[derive(Serialize, Deserialize)]
 pub struct Physics(PhysicsWorld);
 
 impl Default for Physics {

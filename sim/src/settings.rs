@@ -1,10 +1,10 @@
 //! Every setting that the world reads.
 
-use crumple_console::{Cvars, settings};
+use crumple_console::{Cvars, Declaration, Error, Priority, Settings, Value, settings};
 
 use crate::{
     CollisionSettings, ContactSettings, CullingSettings, DebrisSettings, DirtSettings,
-    EffectSettings, GlassSettings, PartSettings,
+    EffectSettings, GlassSettings, NetSettings, PartSettings,
 };
 
 settings! {
@@ -21,52 +21,77 @@ settings! {
     }
 }
 
-/// A snapshot of the cvars that change what the world does.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct SimSettings {
+/// Declares the struct of every group of settings, and what is done to each group alike.
+macro_rules! groups {
+    ($($(#[$doc:meta])* $field:ident: $group:ty,)*) => {
+        /// A snapshot of the cvars that change what the world does.
+        #[derive(Clone, Debug, Default, PartialEq)]
+        pub struct SimSettings {
+            $($(#[$doc])* pub $field: $group,)*
+        }
+
+        impl SimSettings {
+            /// Declares these cvars, and those of [`CullingSettings`].
+            pub fn register(cvars: &mut Cvars) {
+                $(cvars.register::<$group>();)*
+                cvars.register::<CullingSettings>();
+            }
+
+            /// Their present values.
+            pub fn read(cvars: &Cvars) -> Self {
+                Self { $($field: cvars.read(),)* }
+            }
+
+            fn cvars(&self) -> impl Iterator<Item = (Declaration, Value)> {
+                std::iter::empty()$(.chain(<$group>::declarations().into_iter().zip(self.$field.values())))*
+            }
+        }
+    };
+}
+
+groups! {
     /// Lattices and repair.
-    pub body: BodySettings,
+    body: BodySettings,
     /// When contacts dent.
-    pub contact: ContactSettings,
+    contact: ContactSettings,
     /// Hinged parts.
-    pub parts: PartSettings,
+    parts: PartSettings,
     /// How collision follows dents.
-    pub collision: CollisionSettings,
+    collision: CollisionSettings,
     /// How dirt gathers and clears.
-    pub dirt: DirtSettings,
+    dirt: DirtSettings,
     /// When glass breaks.
-    pub glass: GlassSettings,
+    glass: GlassSettings,
     /// How much debris broken props leave.
-    pub debris: DebrisSettings,
+    debris: DebrisSettings,
     /// Whether effects are requested and spawned.
-    pub effects: EffectSettings,
+    effects: EffectSettings,
+    /// What a client may report.
+    net: NetSettings,
 }
 
 impl SimSettings {
-    /// Declares these cvars, and those of [`CullingSettings`].
-    pub fn register(cvars: &mut Cvars) {
-        cvars.register::<BodySettings>();
-        cvars.register::<ContactSettings>();
-        cvars.register::<PartSettings>();
-        cvars.register::<CollisionSettings>();
-        cvars.register::<CullingSettings>();
-        cvars.register::<DirtSettings>();
-        cvars.register::<GlassSettings>();
-        cvars.register::<DebrisSettings>();
-        cvars.register::<EffectSettings>();
+    /// The name and value of each cvar that is flagged `sim`: those that files store and a server owns.
+    pub fn shared_cvars(&self) -> Vec<(String, String)> {
+        let shared = self.cvars().filter(|(declaration, _)| declaration.flags.sim);
+        shared.map(|(declaration, value)| (declaration.name, value.to_string())).collect()
     }
 
-    /// Their present values.
-    pub fn read(cvars: &Cvars) -> Self {
-        Self {
-            body: cvars.read(),
-            contact: cvars.read(),
-            parts: cvars.read(),
-            collision: cvars.read(),
-            dirt: cvars.read(),
-            glass: cvars.read(),
-            debris: cvars.read(),
-            effects: cvars.read(),
+    /// These settings with other [shared](Self::shared_cvars) ones. Those not given take their
+    /// defaults, and names of any other kind are passed over.
+    pub(crate) fn with_shared_cvars(&self, shared: &[(String, String)]) -> Result<Self, Error> {
+        let mut cvars = Cvars::default();
+        for (declaration, own) in self.cvars() {
+            let Declaration { name, flags, .. } = declaration.clone();
+            if !flags.sim {
+                cvars.declare(Declaration { default: own, ..declaration });
+                continue;
+            }
+            cvars.declare(declaration);
+            if let Some((_, text)) = shared.iter().find(|(given, _)| *given == name) {
+                cvars.set(&name, text, Priority::Code)?;
+            }
         }
+        Ok(Self::read(&cvars))
     }
 }

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use crumple_content::rig::{Handling, Rig, Wheel};
 use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
+use serde::{Deserialize, Serialize};
 
 use crate::physics::{GRAVITY, Motion, Physics, Ray, SCENERY};
 use crate::{Damage, Error, STEP};
@@ -26,7 +27,7 @@ const MAX_BEND: f32 = 0.2;
 const MAX_SQUASH: f32 = 0.18;
 
 /// What the driver is doing.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Controls {
     /// From -1, full reverse, to 1.
     pub throttle: f32,
@@ -53,7 +54,7 @@ impl Controls {
 }
 
 /// How one wheel stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WheelState {
     /// How far it has risen from rest, in metres.
     pub lift: f32,
@@ -72,7 +73,7 @@ pub struct WheelState {
 }
 
 /// The ground under a wheel, in the world.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Road {
     /// The middle of the contact patch.
     pub point: Point3<f32>,
@@ -128,7 +129,7 @@ impl WheelState {
 }
 
 /// The wheels of one vehicle, and its driver's inputs.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Chassis {
     pub controls: Controls,
     pub wheels: Vec<WheelState>,

@@ -2,16 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, Session, cube_document, shared};
-
-/// For tests that take many steps and no pictures.
-const TINY: [&str; 5] = [
-    "empty",
-    "--size=16x16",
-    "--set=r.Shadow.Cascades=0",
-    "--set=r.Bloom=0",
-    "--set=r.AmbientOcclusion.Directions=0",
-];
+use crate::support::{Sandbox, Session, TINY, cube_document, shared};
 
 fn measure(session: &mut Session, field: &str, axis: usize) -> f64 {
     session.ok("inspect 1")[field][axis].as_f64().unwrap()

@@ -49,6 +49,10 @@ enum Action {
     Init(init::Arguments),
     /// Write a model's wheels, hinges, handling and collision as a file to edit
     Rig(super::vehicles::rig::Arguments),
+    /// Draw a recording into numbered PNG files
+    Film(super::saves::film::Arguments),
+    /// Run a multiplayer server, which needs no GPU
+    Serve(super::net::serve::Arguments),
     /// List, resolve, compare, check or tune device profiles
     #[command(subcommand)]
     Profile(profile::Action),
@@ -102,14 +106,20 @@ pub struct Options {
     pub json: bool,
     #[command(flatten)]
     pub remote: remote::RemoteOptions,
+    #[command(flatten)]
+    pub joining: super::net::JoinOptions,
 }
 
 /// Runs the program, and returns 0 for success, 1 for failure or 2 for wrong usage.
 pub fn main() -> ExitCode {
     let start = Instant::now();
-    let cli = Cli::parse();
+    let mut cli = Cli::parse();
     if let Err(misuse) = cli.check() {
         Cli::command().error(ErrorKind::ArgumentConflict, misuse).exit();
+    }
+    if cli.options.joining.join.is_some() {
+        // The server says which scene to open.
+        cli.source.file.get_or_insert("empty".into());
     }
     logging::start();
     let status = cli.run(start).unwrap_or_else(|error| {
@@ -134,6 +144,9 @@ impl Cli {
     fn check(&self) -> Result<(), String> {
         if self.action.is_some() && (self.headless || self.source.file.is_some()) {
             return Err("a FILE or --headless cannot come before a command".into());
+        }
+        if self.action.is_some() && self.options.joining.join.is_some() {
+            return Err("--join cannot come before a command".into());
         }
         // Of a repeated option, clap keeps only the uses on one side of the command.
         let Options { set, exec, profiles, .. } = &self.options;
@@ -161,6 +174,8 @@ impl Cli {
             Some(Action::Compare(arguments)) => super::compare::run(arguments),
             Some(Action::Init(arguments)) => init::run(arguments, options),
             Some(Action::Rig(arguments)) => super::vehicles::rig::run(arguments, options),
+            Some(Action::Film(arguments)) => super::saves::film::run(arguments, options),
+            Some(Action::Serve(arguments)) => super::net::serve::run(arguments, options),
             Some(Action::Profile(action)) => profile::run(action, options),
             Some(Action::Connect(arguments)) => remote::connect(arguments, options),
         }

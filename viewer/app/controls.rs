@@ -88,6 +88,8 @@ const OTHER_BINDS: &[(&str, &str)] = &[
     ("left", "+left"),
     ("down", "+back"),
     ("right", "+right"),
+    ("comma", "skip -1"),
+    ("period", "skip 1"),
     ("pad_south", "+handbrake"),
     ("pad_north", "enter"),
     ("pad_west", "upright"),

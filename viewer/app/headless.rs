@@ -15,6 +15,7 @@ use super::{App, terminal};
 
 pub fn run(source: &Path, options: &Options) -> anyhow::Result<ExitCode> {
     let mut app = Launch::new(source, options, Purpose::Interactive).finish(None)?;
+    app.join_at_start(&options.joining)?;
     options.exec.iter().try_for_each(|line| app.run_line(line, options.json))?;
     if app.quit {
         return Ok(app.exit_code());
@@ -30,6 +31,7 @@ pub fn run(source: &Path, options: &Options) -> anyhow::Result<ExitCode> {
     });
     inbox.serve_until_closed(&mut app);
 
+    app.go_live_or_log();
     let status = app.exit_code();
     drop((inbox, app));
     if terminal::is_interactive() {

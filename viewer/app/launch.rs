@@ -99,6 +99,7 @@ impl Launch {
 
         let mut app = App {
             fx: super::fx::Fx::new(options.project.clone(), folders.checkout.clone()),
+            mode: Default::default(),
             speaker: Default::default(),
             console: console(),
             tunables: Default::default(),

@@ -6,6 +6,7 @@
 mod background;
 mod bench;
 mod bench_reload;
+mod catalog;
 mod cli;
 mod clock;
 mod commands;
@@ -20,11 +21,14 @@ mod launch;
 mod loads;
 mod logging;
 mod memory;
+mod mode;
+mod net;
 mod output;
 mod profile;
 mod reload;
 mod remote;
 mod render;
+mod saves;
 mod scenes;
 mod sound;
 mod spawning;
@@ -36,7 +40,7 @@ mod window;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crumple_console::{Answer, Console, Host};
 use crumple_content::Image;
@@ -71,6 +75,7 @@ struct App {
     controls: Controls,
     clock: Clock,
     vehicles: vehicles::Vehicles,
+    mode: mode::Mode,
     fx: fx::Fx,
     speaker: sound::Speaker,
     quit: bool,
@@ -109,7 +114,7 @@ impl App {
     fn step(&mut self) {
         let start = Instant::now();
         self.steer_by_keys();
-        self.stage.world.step();
+        self.step_world();
         self.clock.sim_ms = milliseconds_since(start);
     }
 
@@ -120,10 +125,15 @@ impl App {
         self.serve_remote();
         self.resume_scripts().iter().for_each(Answer::log);
         self.apply_settings();
-        for _ in 0..self.clock.steps_due(seconds * self.vehicles.settings.time_scale()) {
+        self.tend_mode();
+        // A server's time waits for nobody.
+        let is_joined = matches!(self.mode, mode::Mode::Joined(_));
+        let time_scale = if is_joined { 1.0 } else { self.vehicles.settings.time_scale() };
+        for _ in 0..self.clock.steps_due(seconds * time_scale) {
             self.step();
         }
         self.stage.blend = self.clock.lead;
+        self.follow_recorded_camera();
         self.play_sounds();
         match self.driven_body() {
             Some(_) => self.chase(seconds),
@@ -137,10 +147,16 @@ impl App {
             let start = Instant::now();
             self.resume_waiting_scripts();
             self.step();
+            self.follow_recorded_camera();
             self.chase(crumple_sim::STEP);
             self.stage.start_effects(true);
             self.draw()?;
             self.clock.frame_ms = milliseconds_since(start);
+            if matches!(self.mode, mode::Mode::Joined(_)) {
+                // A server allows only so many reports in a real second.
+                let step = Duration::from_secs_f32(crumple_sim::STEP);
+                std::thread::sleep(step.saturating_sub(start.elapsed()));
+            }
             if self.quit {
                 break;
             }
@@ -158,7 +174,10 @@ impl App {
 
     /// Runs a script's line and prints its answers.
     fn run_line(&mut self, line: &str, json: bool) -> std::io::Result<()> {
-        self.execute(line).iter().try_for_each(|answer| {
+        self.tend_mode();
+        let answers = self.execute(line);
+        self.tend_mode();
+        answers.iter().try_for_each(|answer| {
             self.failed |= !answer.is_ok();
             output::print_answer(answer, json)
         })

@@ -16,6 +16,7 @@ impl App {
     pub(super) fn open(&mut self, source: &Path, loaded: LoadedScene) -> anyhow::Result<()> {
         self.check_scene_cvars(&loaded.scene)?;
         let stage = Stage::new(&mut self.renderer, loaded)?;
+        self.go_live_or_log();
         std::mem::replace(&mut self.stage, stage).release(&mut self.renderer);
         self.source = source.to_owned();
         self.reloads.forget(|_| true);
@@ -62,7 +63,7 @@ impl App {
     }
 }
 
-fn assignments(scene: &Scene) -> Vec<Assignment> {
+pub(super) fn assignments(scene: &Scene) -> Vec<Assignment> {
     let file = scene.path.as_ref().map_or(scene.name.clone(), |path| path.display().to_string());
     let origin = |line| Origin { file: file.as_str().into(), line };
     scene

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crumple_content::rig::{BUILT_IN, Rig};
+use crumple_content::rig::BUILT_IN;
 use crumple_sim::{BodyId, Design};
 use nalgebra::{Point3, Vector3};
 
 use super::App;
+pub use super::catalog::load;
 
 /// The room left between a body that the user drops in and its neighbours, in metres.
 const CLEARANCE: f32 = 0.3;
@@ -18,11 +19,6 @@ pub fn source(path: &Path) -> PathBuf {
         return BUILT_IN.into();
     }
     std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
-}
-
-/// Reads and rigs a model, on any thread.
-pub fn load(source: &Path, cache_folder: Option<&Path>) -> anyhow::Result<Design> {
-    Ok(Design::new(Rig::open(source, cache_folder)?))
 }
 
 impl App {

@@ -8,6 +8,9 @@ use crumple_content::rig::{BUILT_IN, Rig, RigFile};
 use crumple_content::{self as content, VehicleSpawn};
 use crumple_sim::{BodyId, Channel, Design, Error, Ray, World};
 
+/// The design of a scene's vehicle is named this and the vehicle's number.
+pub const CAST_PREFIX: &str = "scene:";
+
 /// One vehicle of a scene.
 pub(super) struct Role {
     spawn: VehicleSpawn,
@@ -26,13 +29,13 @@ impl Role {
         cache: Option<&Path>,
     ) -> Result<Vec<Self>, content::Error> {
         let mut roles: Vec<Self> = Vec::new();
-        for spawn in spawns {
+        for (number, spawn) in (1..).zip(spawns) {
             let relatives = || roles.iter().filter(|role| role.spawn.path == spawn.path);
             let twin = relatives().find(|role| role.spawn.model.materials == spawn.model.materials);
             let design = match (twin, relatives().next()) {
                 (Some(twin), _) => twin.design.clone(),
-                (None, Some(relative)) => painted(relative.design.rig().clone(), spawn),
-                (None, None) => painted(rig(spawn, cache)?, spawn),
+                (None, Some(relative)) => painted(relative.design.rig().clone(), spawn, number),
+                (None, None) => painted(rig(spawn, cache)?, spawn, number),
             };
             let files = design.rig().files.iter();
             let saved =
@@ -51,8 +54,17 @@ impl Role {
             && self.saved == other.saved
     }
 
+    /// Spawns those that have yet to appear.
+    pub fn cast_all(roles: &mut [Self], world: &mut World, scene: &str) {
+        for (number, role) in (1..).zip(roles) {
+            if let Err(error) = role.cast(world) {
+                log::warn!("{scene}, vehicle {number}: {error}");
+            }
+        }
+    }
+
     /// Puts the vehicle in the world with its dents and dirt, the first time that it is called.
-    pub fn cast(&mut self, world: &mut World) -> Result<(), Error> {
+    fn cast(&mut self, world: &mut World) -> Result<(), Error> {
         if std::mem::replace(&mut self.is_cast, true) {
             return Ok(());
         }
@@ -84,7 +96,7 @@ fn rig(spawn: &VehicleSpawn, cache: Option<&Path>) -> Result<Rig, content::Error
 }
 
 /// Gives a rig the scene's changes to its materials, if it is of the scene's model.
-fn painted(mut rig: Rig, spawn: &VehicleSpawn) -> Arc<Design> {
+fn painted(mut rig: Rig, spawn: &VehicleSpawn, number: u32) -> Arc<Design> {
     if rig.model.materials.iter().map(|it| &it.name).eq(spawn
         .model
         .materials
@@ -93,5 +105,5 @@ fn painted(mut rig: Rig, spawn: &VehicleSpawn) -> Arc<Design> {
     {
         rig.model.materials.clone_from(&spawn.model.materials);
     }
-    Arc::new(Design::new(rig))
+    Arc::new(Design::new(rig).named(format!("{CAST_PREFIX}{number}")))
 }

@@ -89,7 +89,7 @@ impl Garage {
         }
     }
 
-    fn bay(&self, design: &Arc<Design>) -> Option<&Bay> {
+    pub fn bay(&self, design: &Arc<Design>) -> Option<&Bay> {
         self.0.iter().find(|bay| Arc::ptr_eq(&bay.design, design))
     }
 }

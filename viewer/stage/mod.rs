@@ -19,8 +19,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crumple_content::{Act, Camera, Scene};
 use crumple_renderer::{Error, Line, Renderer, WaterDetails};
-use crumple_sim::{Culling, CullingSettings, Design, LayerOrder, STEP, World};
+use crumple_sim::{Culling, CullingSettings, Design, Designs, LayerOrder, STEP, World};
 
+pub use self::cast::CAST_PREFIX;
 pub use self::description::Description;
 pub use self::effects::{EffectPlayer, LoadNews};
 pub use self::loaded::LoadedScene;
@@ -49,6 +50,8 @@ pub struct Stage {
     /// Whether frames say where things were a step ago, which motion blur needs.
     pub shows_motion: bool,
     camera_trail: CameraTrail,
+    /// Designs that stay on the GPU even while no body has them.
+    pub kept_designs: Designs,
     scene: Scene,
     scenery: Scenery,
     roles: Vec<Role>,
@@ -70,6 +73,7 @@ impl Stage {
             effects: EffectPlayer::default(),
             shows_motion: false,
             camera_trail: CameraTrail::default(),
+            kept_designs: Designs::default(),
             scene: loaded.scene.clone(),
             scenery: Scenery(Vec::new()),
             roles: Vec::new(),
@@ -107,9 +111,7 @@ impl Stage {
         if scene.camera != self.scene.camera && scene.director.is_none() {
             self.camera = None;
         }
-        self.world.set_solids(&scene.solids);
-        self.world.set_coverings(&scene.coverings);
-        self.world.set_water(scene.water_bodies(), &scene.spacers);
+        loaded::furnish(&mut self.world, &scene);
         self.effects.forget_scenery();
         self.scene = scene;
         Ok(())
@@ -124,11 +126,12 @@ impl Stage {
 
     /// Spawns the scene's vehicles that have yet to appear. Configure the world first.
     pub fn spawn_cast(&mut self) {
-        for (number, role) in (1..).zip(&mut self.roles) {
-            if let Err(error) = role.cast(&mut self.world) {
-                log::warn!("{}, vehicle {number}: {error}", self.scene.name);
-            }
-        }
+        Role::cast_all(&mut self.roles, &mut self.world, &self.scene.name);
+    }
+
+    /// The designs of the scene's vehicles.
+    pub fn cast(&self) -> Vec<Arc<Design>> {
+        self.roles.iter().map(|role| role.design.clone()).collect()
     }
 
     /// The scene as it was loaded.
@@ -157,9 +160,9 @@ impl Stage {
         &mut self,
         renderer: &mut Renderer,
         source: &Path,
-        design: Design,
+        design: impl Into<Arc<Design>>,
     ) -> Result<Arc<Design>, Error> {
-        let design = Arc::new(design);
+        let design = design.into();
         self.garage.add(renderer, Some(source), &design)?;
         Ok(design)
     }
@@ -177,12 +180,16 @@ impl Stage {
     /// Frees the designs that neither a body nor the scene has.
     pub fn drop_unused_designs(&mut self, renderer: &mut Renderer) {
         self.yard.retain(renderer, |design| {
-            self.world.props().any(|it| Arc::ptr_eq(it.design(), design))
+            let of_props = self.world.props().map(|prop| prop.design());
+            of_props.chain(&self.kept_designs.props).any(|used| Arc::ptr_eq(used, design))
         });
         self.garage.retain(renderer, |design| {
             let of_bodies = self.world.bodies().map(|body| body.design());
             let of_scene = self.roles.iter().map(|role| &role.design);
-            of_bodies.chain(of_scene).any(|used| Arc::ptr_eq(used, design))
+            of_bodies
+                .chain(of_scene)
+                .chain(&self.kept_designs.bodies)
+                .any(|used| Arc::ptr_eq(used, design))
         });
     }
 
@@ -210,6 +217,12 @@ impl Stage {
     /// later, unless this is to `wait` for them.
     pub fn start_effects(&mut self, wait: bool) {
         self.effects.update(&mut self.world, &self.scene.solids, |it| self.yard.model_of(it), wait);
+    }
+
+    /// Ends every particle, for a world whose time has jumped.
+    pub fn forget_effects(&mut self) {
+        self.world.effects_mut().take_cues().for_each(drop);
+        self.effects.restart();
     }
 
     /// Everything as it is now, for a picture that is `aspect` times as wide as it is high.

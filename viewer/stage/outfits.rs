@@ -1,7 +1,10 @@
 //! Live changes to the materials on the stage.
 
+use std::sync::Arc;
+
 use crumple_content::Material;
 use crumple_renderer::Renderer;
+use crumple_sim::Design;
 
 use super::Stage;
 use super::gpu_model::GpuModel;
@@ -10,6 +13,11 @@ impl Stage {
     /// Every material, as it is drawn now.
     pub fn materials(&self) -> impl Iterator<Item = &Material> {
         self.gpu_models().flat_map(|gpu| &gpu.materials)
+    }
+
+    /// The materials of a design, as they are drawn now.
+    pub fn materials_of<'a>(&'a self, design: &'a Arc<Design>) -> &'a [Material] {
+        self.garage.bay(design).map_or(&design.rig().model.materials, |bay| &bay.gpu.materials)
     }
 
     /// Lets `edit` change any of the materials.

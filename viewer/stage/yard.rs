@@ -70,13 +70,16 @@ impl Stage {
     pub fn add_prop_design(
         &mut self,
         renderer: &mut Renderer,
-        design: PropDesign,
+        design: impl Into<Arc<PropDesign>>,
     ) -> Result<Arc<PropDesign>, Error> {
+        let design = design.into();
+        if self.prop_designs().any(|added| Arc::ptr_eq(added, &design)) {
+            return Ok(design);
+        }
         let fractured = design.fractured();
         let assemblies =
             [&fractured.whole].into_iter().chain(&fractured.fragments).map(|it| &it.assembly);
         let gpu = GpuModel::upload(renderer, &fractured.model, assemblies)?;
-        let design = Arc::new(design);
         self.yard.designs.push((design.clone(), gpu));
         Ok(design)
     }

@@ -25,7 +25,7 @@ pub(crate) fn save<H: Host>(host: &mut H, args: &Args) -> Outcome {
         return Err(format!("{} is not UTF-8, so saving would damage it", path.display()).into());
     }
     let text = format!("saved {} changes to {}", edits.len(), path.display());
-    write_atomically(&path, &rewrite(file.text(), edits))?;
+    write_atomically(&path, rewrite(file.text(), edits))?;
     load_part(host, Part::User, Occasion::Reload);
 
     let console = host.console();

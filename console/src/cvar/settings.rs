@@ -8,6 +8,8 @@ pub trait Settings {
     fn declarations() -> Vec<Declaration>;
     /// The present values; a field whose cvar is not registered has its default.
     fn read(cvars: &Cvars) -> Self;
+    /// What the fields hold, in the order of their declarations.
+    fn values(&self) -> Vec<Value>;
 }
 
 /// A Rust type that a cvar can have.
@@ -81,6 +83,10 @@ macro_rules! settings {
             fn read(cvars: &$crate::Cvars) -> Self {
                 let defaults = Self::default();
                 Self { $($field: cvars.get($name).unwrap_or(defaults.$field),)* }
+            }
+
+            fn values(&self) -> Vec<$crate::Value> {
+                vec![$($crate::SettingType::into_value(self.$field.clone()),)*]
             }
         }
     };

@@ -30,19 +30,36 @@ pub struct MeshData {
 }
 
 impl MeshData {
+    /// Some of its triangles, given by their corners, with only the vertices that they use.
+    pub fn with_only(&self, corners: impl IntoIterator<Item = u32>) -> Self {
+        let (mut renumbered, mut kept) = (vec![None; self.positions.len()], Vec::new());
+        let renumber = |vertex: u32| {
+            *renumbered[vertex as usize].get_or_insert_with(|| {
+                kept.push(vertex);
+                kept.len() as u32 - 1
+            })
+        };
+        let indices = corners.into_iter().map(renumber).collect();
+        self.gathered(&kept, indices)
+    }
+
     /// The same triangles with no vertex shared, so that each corner can be changed alone.
     pub(super) fn unwelded(&self) -> Self {
+        self.gathered(&self.indices, (0..self.indices.len() as u32).collect())
+    }
+
+    fn gathered(&self, vertices: &[u32], indices: Vec<u32>) -> Self {
         Self {
-            positions: gather(&self.positions, &self.indices),
-            normals: gather(&self.normals, &self.indices),
-            tangents: gather(&self.tangents, &self.indices),
-            uv0: gather(&self.uv0, &self.indices),
-            uv1: gather(&self.uv1, &self.indices),
-            colors: gather(&self.colors, &self.indices),
-            indices: (0..self.indices.len() as u32).collect(),
+            positions: gather(&self.positions, vertices),
+            normals: gather(&self.normals, vertices),
+            tangents: gather(&self.tangents, vertices),
+            uv0: gather(&self.uv0, vertices),
+            uv1: gather(&self.uv1, vertices),
+            colors: gather(&self.colors, vertices),
+            indices,
             normal_map_uv_set: self.normal_map_uv_set,
             topology: self.topology,
-            origins: gather(&self.origins, &self.indices),
+            origins: gather(&self.origins, vertices),
         }
     }
 

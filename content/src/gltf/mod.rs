@@ -14,6 +14,7 @@ mod skins;
 mod tracks;
 mod uri;
 mod vertices;
+mod write;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -21,6 +22,7 @@ use std::sync::Arc;
 
 use nalgebra::Matrix4;
 
+pub use self::write::{BakedNode, write_glb};
 use crate::files::{folder_of, read_bytes};
 use crate::geometry::GeometryCache;
 use crate::{Bone, Deformer, Error, Model};

@@ -221,7 +221,7 @@ pub struct Block {
 }
 
 /// How a body's metal gives way.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct DeformProfile {
     /// The fastest crash that leaves no dent, in m/s.

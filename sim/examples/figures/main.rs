@@ -1,6 +1,9 @@
 //! Measures what the simulation costs.
 //!
-//! `cargo run -p crumple-sim --example figures -- hits [MODEL]`, or `pileup [CARS]`
+//! `cargo run -p crumple-sim --example figures -- hits [MODEL]`, or `pileup [CARS]`,
+//! `save [CARS]` or `net [CLIENTS]`
+
+mod lasting;
 
 use std::error::Error;
 use std::path::Path;
@@ -21,7 +24,9 @@ fn main() -> Result<()> {
     match part.as_str() {
         "hits" => hits(rigging(detail.as_deref().unwrap_or(BUILT_IN).as_ref())?),
         "pileup" => [false, true].into_iter().try_for_each(|on| pile_up(&car()?, count(256)?, on)),
-        _ => Err("name what to measure: hits [MODEL] or pileup [CARS]".into()),
+        "save" => lasting::save(&car()?, count(256)?),
+        "net" => lasting::net(&car()?, count(32)?),
+        _ => Err("name what to measure: hits, pileup, save or net".into()),
     }
 }
 

@@ -4,13 +4,16 @@ use std::sync::{Arc, OnceLock};
 
 use crumple_content::rig::{DeformProfile, Role};
 use nalgebra::{Point3, Vector3};
+use rapier3d::prelude::SharedShape;
 
 use super::Body;
+use crate::damage::Scrape;
 use crate::hull::Build;
-use crate::parts::{Mounted, PartState};
+use crate::net::Change;
+use crate::parts::{Hold, Mounted, PartState};
 use crate::physics::{Motion, Physics, Ray};
 use crate::world::Context;
-use crate::{Blow, Dent, Error, EventKind};
+use crate::{Blow, CollisionSettings, Dent, Error, EventKind};
 
 impl Body {
     /// How far along a ray, in the body's space, its dented surface begins.
@@ -34,6 +37,13 @@ impl Body {
     }
 
     pub(crate) fn strike(&mut self, blow: &Blow, context: &mut Context) -> Result<Dent, Error> {
+        match context.share {
+            Some(_) => self.strike_shared(blow, context),
+            None => self.take_blow(blow, context),
+        }
+    }
+
+    pub(super) fn take_blow(&mut self, blow: &Blow, context: &mut Context) -> Result<Dent, Error> {
         let profile = *self.profile(&context.default_profile);
         let rest = self.damage.undeform(blow.point);
         let dent = self.damage.strike(blow, &profile)?;
@@ -53,11 +63,20 @@ impl Body {
         load: f32,
         context: &mut Context,
     ) {
+        let Some(scrape) = Scrape::new(point, slide, load) else { return };
+        self.throw_sparks(point, slide, context);
+        match context.share {
+            Some(_) if self.link.is_remote => {}
+            Some(_) => self.gather_scrape(scrape, context),
+            None => self.take_scrape(scrape, context),
+        }
+    }
+
+    pub(super) fn take_scrape(&mut self, scrape: Scrape, context: &mut Context) {
         let profile = *self.profile(&context.default_profile);
-        if self.damage.scrape(point, slide, load, &profile) {
+        if self.damage.scratch(scrape, &profile) {
             self.harmed_at = Some(context.time());
-            context.report(self.id, EventKind::Scratched(point));
-            self.throw_sparks(point, slide, context);
+            context.report(self.id, EventKind::Scratched(scrape.point));
         }
     }
 
@@ -69,9 +88,15 @@ impl Body {
         }
     }
 
-    pub(crate) fn repair(&mut self, physics: &mut Physics, context: &mut Context) {
+    /// The part of a repair that needs no physics.
+    pub(super) fn mend(&mut self) {
         self.damage.repair();
         self.glass.repair();
+    }
+
+    pub(crate) fn repair(&mut self, physics: &mut Physics, context: &mut Context) {
+        self.mend();
+        self.report(Change::Repair, context);
         context.effects.clear(self.id);
         self.note_dent(0.0);
         self.parts.iter_mut().for_each(|part| part.reset(physics));
@@ -105,28 +130,34 @@ impl Body {
         context: &mut Context,
         mut change: impl FnMut(Mounted, &mut PartState),
     ) {
-        let deforms_collision = self.deforms_collision(&context.default_profile);
-        for (index, state) in self.parts.iter_mut().enumerate() {
-            let was = std::mem::discriminant(state);
-            let mounted = Mounted {
-                part: &self.design.rig().parts[index],
-                shape: &self.design.parts[index],
-                damage: &self.damage,
-                body: self.handle,
-                motion: &self.motion,
-                deforms_collision,
-                settings: &context.settings.parts,
-            };
-            change(mounted, state);
-            match state {
-                _ if std::mem::discriminant(state) == was => {}
-                PartState::Swinging(_) => context.report(self.id, EventKind::PartLoosened(index)),
-                PartState::Detached(_) => {
-                    self.needs_cut = true;
-                    context.report(self.id, EventKind::PartDetached(index));
-                }
-                PartState::Attached | PartState::Held | PartState::Gone => {}
+        let mut parts = std::mem::take(&mut self.parts);
+        for (index, state) in parts.iter_mut().enumerate() {
+            let (hold, was_on_body) = (state.hold(), state.is_on_body());
+            change(self.mounted(index, context), state);
+            if state.hold() == Hold::Loose && hold == Hold::Firm {
+                context.report(self.id, EventKind::PartLoosened(index));
+                self.report(Change::Loosen(index as u8), context);
+            } else if state.hold() != hold {
+                self.report(Change::Tear(index as u8), context);
             }
+            if was_on_body && !state.is_on_body() {
+                self.needs_cut = true;
+                context.report(self.id, EventKind::PartDetached(index));
+            }
+        }
+        self.parts = parts;
+    }
+
+    pub(super) fn mounted<'a>(&'a self, part: usize, context: &'a Context) -> Mounted<'a> {
+        Mounted {
+            part: &self.design.rig().parts[part],
+            shape: &self.design.parts[part],
+            damage: &self.damage,
+            body: self.handle,
+            motion: &self.motion,
+            deforms_collision: self.deforms_collision(&context.default_profile),
+            is_remote: self.link.is_remote,
+            settings: &context.settings.parts,
         }
     }
 
@@ -150,18 +181,27 @@ impl Body {
             return;
         }
         (self.stale_by, self.built_at, self.needs_cut) = (0.0, context.time(), false);
-        let build = Arc::new(Build {
-            design: Arc::clone(&self.design),
-            damage: self.damage.clone(),
-            torn: (0..self.parts.len()).filter(|&part| !self.parts[part].is_on_body()).collect(),
-            settings: settings.clone(),
-            shape: OnceLock::new(),
-        });
+        let build = Arc::new(self.plan_build(settings.clone(), OnceLock::new()));
         self.build = Some(Arc::clone(&build));
         if settings.defers() {
             rayon::spawn(move || _ = build.shape());
         } else {
             self.land_collision(physics);
+        }
+    }
+
+    pub(super) fn plan_build(
+        &self,
+        settings: CollisionSettings,
+        shape: OnceLock<SharedShape>,
+    ) -> Build {
+        let torn = (0..self.parts.len()).filter(|&part| !self.parts[part].is_on_body()).collect();
+        Build {
+            design: Arc::clone(&self.design),
+            damage: self.damage.clone(),
+            torn,
+            settings,
+            shape,
         }
     }
 

@@ -2,6 +2,8 @@
 
 mod breakage;
 mod harm;
+mod saving;
+mod sharing;
 mod view;
 
 use std::sync::Arc;
@@ -11,7 +13,10 @@ use nalgebra::{Isometry3, Vector3};
 use rapier3d::prelude::{
     ColliderBuilder, ColliderHandle, Group, MassProperties, RigidBodyBuilder, RigidBodyHandle,
 };
+use serde::{Deserialize, Serialize};
 
+pub(crate) use saving::{Audience, BodySolver};
+use sharing::Link;
 pub(crate) use view::between;
 pub use view::{Placement, Tyre};
 
@@ -27,7 +32,7 @@ use crate::{
 const NUDGE: f32 = 0.02;
 
 /// Names a body for as long as its world lasts. The first is 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BodyId(pub u32);
 
 /// A vehicle or a prop.
@@ -61,6 +66,7 @@ pub struct Body {
     /// Whether a part has left since then.
     needs_cut: bool,
     build: Option<Arc<Build>>,
+    pub(crate) link: Link,
 }
 
 impl Body {
@@ -68,6 +74,18 @@ impl Body {
         id: BodyId,
         design: Arc<Design>,
         pose: Isometry3<f32>,
+        physics: &mut Physics,
+        settings: &SimSettings,
+    ) -> Self {
+        let grid = Grid::new(design.rig().bounds, design.rig().lattice.resolution);
+        let grid = grid.within_slot(settings.body.slot_width, settings.body.slot_height);
+        Self::on_grid(id, design, (pose, grid), physics, settings)
+    }
+
+    fn on_grid(
+        id: BodyId,
+        design: Arc<Design>,
+        (pose, grid): (Isometry3<f32>, Grid),
         physics: &mut Physics,
         settings: &SimSettings,
     ) -> Self {
@@ -82,8 +100,6 @@ impl Body {
         physics.bodies[handle].recompute_mass_properties_from_colliders(&physics.colliders);
 
         let rig = design.rig();
-        let grid = Grid::new(rig.bounds, rig.lattice.resolution);
-        let grid = grid.within_slot(settings.body.slot_width, settings.body.slot_height);
         let spray = design.sprays.get(grid, &rig.wheels);
         Self {
             id,
@@ -109,6 +125,7 @@ impl Body {
             built_at: f64::NEG_INFINITY,
             needs_cut: false,
             build: None,
+            link: Link::default(),
             design,
         }
     }
@@ -121,6 +138,7 @@ impl Body {
         if !old.is_parked {
             self.set_velocity(old.motion.velocity, old.motion.spin, physics);
         }
+        self.link = old.link.clone();
         let fits = self.damage.grid() == old.damage.grid();
         self.damage.succeed(&old.damage, fits);
         self.dirt.succeed(&old.dirt, fits);

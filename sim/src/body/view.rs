@@ -188,23 +188,17 @@ impl Body {
 
     /// Feeds all that affects its future into a hash. Dirt does not.
     pub(crate) fn hash(&self, hasher: &mut Xxh3) {
-        hasher.update(&self.id.0.to_le_bytes());
+        self.hash_wear(hasher);
         self.parts.iter().for_each(|part| hasher.update(part.name().as_bytes()));
         let mut feed = |numbers: &[f32]| hasher.update(bytemuck::cast_slice(numbers));
         let Controls { throttle, steer, brake, handbrake } = self.chassis.controls;
         feed(&[throttle, steer, brake, f32::from(handbrake), self.chassis.steering]);
         feed(self.motion.velocity.as_slice());
         feed(self.motion.spin.as_slice());
-        for pane in &self.glass.0 {
-            feed(&[pane.strain, f32::from(pane.has_failed)]);
-            pane.cracks.iter().for_each(|it| feed(it.point.coords.push(it.radius).as_slice()));
-        }
         for Placement { world_from_local, .. } in self.placements() {
             feed(world_from_local.translation.vector.as_slice());
             feed(world_from_local.rotation.coords.as_slice());
         }
-        feed(self.damage.dents().values().unwrap_or_default().as_flattened());
-        feed(self.damage.scratches().values().unwrap_or_default().as_flattened());
     }
 }
 

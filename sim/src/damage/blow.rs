@@ -46,7 +46,7 @@ pub struct Blow {
 
 impl Blow {
     /// The same blow with a unit direction, unless it is absurd.
-    pub(super) fn checked(&self) -> Result<Self, Error> {
+    pub(crate) fn checked(&self) -> Result<Self, Error> {
         if !(0.0..=MAX_SPEED).contains(&self.speed) {
             return Err(Error::Speed(self.speed));
         }
@@ -55,6 +55,28 @@ impl Blow {
             return Err(Error::Position);
         }
         Ok(Self { direction: unit(self.direction)?, ..*self })
+    }
+}
+
+/// What sliding does to ordinary paint at one place.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scrape {
+    pub point: Point3<f32>,
+    pub cover: f32,
+    /// 0 along the body, 1 across it.
+    pub direction: f32,
+}
+
+impl Scrape {
+    /// The most that one step can scratch.
+    pub const MAX_COVER: f32 = 0.75;
+
+    /// Of a slide while pressing with `load` times the body's weight, unless it leaves no mark.
+    pub fn new(point: Point3<f32>, slide: Vector3<f32>, load: f32) -> Option<Self> {
+        let distance = slide.norm();
+        let cover = 4.0 * distance.min(0.15) * load.clamp(0.0, 1.5).sqrt();
+        let marks = cover > 0.01 && (distance + point.coords.sum()).is_finite();
+        marks.then(|| Self { point, cover, direction: 1.0 - slide.z.abs() / distance })
     }
 }
 

@@ -2,6 +2,7 @@
 //! not be dented on every step.
 
 use crumple_console::settings;
+use serde::{Deserialize, Serialize};
 
 settings! {
     /// When a lasting contact dents.
@@ -31,7 +32,7 @@ pub struct Touch {
     pub speed: f32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Ongoing {
     other: u64,
     last_touch: f64,
@@ -40,7 +41,7 @@ struct Ongoing {
 }
 
 /// One body's memory of what it is touching.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ContactGate {
     ongoing: Vec<Ongoing>,
 }

@@ -1,6 +1,7 @@
 //! A regular grid of nodes over a body, and values kept node for node.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crumple_content::Aabb;
 use nalgebra::{Point3, Vector3};
@@ -117,6 +118,13 @@ impl Grid {
 
     /// Interpolates node values trilinearly, as the vertex shader does.
     pub(crate) fn sample(&self, values: &[[f32; 3]], point: Point3<f32>) -> Vector3<f32> {
+        let (corners, within) = self.locate(point);
+        trilinear(|corner| values[corners[corner]].into(), within)
+    }
+
+    /// The corners of the cell that a point is in, and its place there from 0 to 1.
+    #[inline]
+    pub(crate) fn locate(&self, point: Point3<f32>) -> ([usize; 8], Vector3<f32>) {
         let mut within = (self.clamp(point) - self.bounds.min).component_div(&self.cell());
         let mut first = 0;
         for (axis, stride) in self.strides().into_iter().enumerate() {
@@ -124,8 +132,7 @@ impl Grid {
             within[axis] -= cell as f32;
             first += cell as usize * stride;
         }
-        let corners = self.corners(first);
-        trilinear(|corner| values[corners[corner]].into(), within)
+        (self.corners(first), within)
     }
 }
 
@@ -153,7 +160,7 @@ impl<T: Clone + Default> Nodes<T> {
         self.values.as_ref().map(|values| values.as_slice())
     }
 
-    /// Rises with every change.
+    /// Rises with every change. No two sets of values share one, even across saves and copies.
     pub fn version(&self) -> u64 {
         self.version
     }
@@ -164,18 +171,23 @@ impl<T: Clone + Default> Nodes<T> {
     }
 
     pub(crate) fn edit(&mut self, grid: &Grid) -> &mut [T] {
-        self.version += 1;
+        self.version = next_version();
         let zeros = || Arc::new(vec![T::default(); grid.node_count()]);
         Arc::make_mut(self.values.get_or_insert_with(zeros)).as_mut_slice()
     }
 
-    /// Continues the versions of the nodes that these replace, and takes their values if `fits`.
+    /// Takes the values of the nodes that these replace, if `fits`.
     pub(crate) fn succeed(&mut self, old: &Self, fits: bool) {
-        *self = Self { values: old.values.clone().filter(|_| fits), version: old.version + 1 };
+        *self = Self { values: old.values.clone().filter(|_| fits), version: next_version() };
     }
 
     pub(crate) fn clear(&mut self) {
-        self.version += 1;
+        self.version = next_version();
         self.values = None;
     }
+}
+
+fn next_version() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }

@@ -9,15 +9,15 @@ mod untangle;
 mod wreck;
 
 use crumple_content::rig::DeformProfile;
-use nalgebra::{Point3, Vector3};
+use nalgebra::{Matrix3, Point3, Vector3};
 
-pub(crate) use blow::unit;
 pub use blow::{Blow, Dent, Face, MAX_SPEED};
+pub(crate) use blow::{Scrape, unit};
 pub use contact::{ContactGate, ContactSettings, Touch};
 use crush::Crush;
 pub(crate) use grid::trilinear;
 pub use grid::{Grid, Nodes};
-use precision::{OFFSETS, SHARES};
+pub(crate) use precision::{OFFSETS, Precision, SHARES};
 use untangle::Cells;
 pub use wreck::wreck;
 
@@ -85,6 +85,18 @@ impl Damage {
         rest + self.offset(rest)
     }
 
+    /// What the dents do to directions at a point of the undamaged body. As on the GPU, slopes span
+    /// a cell either way, so that they do not jump at its walls.
+    pub fn bend(&self, rest: Point3<f32>) -> Matrix3<f32> {
+        let slope = |axis: usize| {
+            let step = Vector3::ith(axis, self.grid.cell()[axis]);
+            let [ahead, behind] =
+                [step, -step].map(|step| self.grid.clamp(self.grid.clamp(rest) + step));
+            (self.offset(ahead) - self.offset(behind)) / (ahead - behind)[axis]
+        };
+        Matrix3::identity() + Matrix3::from_columns(&[0, 1, 2].map(slope))
+    }
+
     /// The point of the undamaged body that is now at, or nearest to, `point`.
     pub(crate) fn undeform(&self, point: Point3<f32>) -> Point3<f32> {
         (0..6).fold(point, |rest, _| self.grid.clamp(point - self.offset(rest)))
@@ -94,6 +106,11 @@ impl Damage {
     pub fn repair(&mut self) {
         self.dents.clear();
         self.scratches.clear();
+    }
+
+    /// The same body with other dents and scratches.
+    pub(crate) fn with_nodes(&self, dents: Nodes<[f32; 3]>, scratches: Nodes<[f32; 2]>) -> Self {
+        Self { dents, scratches, ..*self }
     }
 
     /// Replaces `old`, and keeps its dents and scratches if it `fits` this grid.
@@ -144,13 +161,13 @@ impl Damage {
         load: f32,
         profile: &DeformProfile,
     ) -> bool {
-        let distance = slide.norm();
-        let cover = profile.scratch * 4.0 * distance.min(0.15) * load.clamp(0.0, 1.5).sqrt();
-        let marks = cover > 0.01 && (distance + point.coords.sum()).is_finite();
-        if marks {
-            self.scuff(self.undeform(point), 0.25, cover, 1.0 - slide.z.abs() / distance);
-        }
-        marks
+        Scrape::new(point, slide, load).is_some_and(|scrape| self.scratch(scrape, profile))
+    }
+
+    pub(crate) fn scratch(&mut self, scrape: Scrape, profile: &DeformProfile) -> bool {
+        let cover = profile.scratch * scrape.cover;
+        self.scuff(self.undeform(scrape.point), 0.25, cover, scrape.direction);
+        cover > 0.0
     }
 
     fn scuff(&mut self, center: Point3<f32>, radius: f32, cover: f32, direction: f32) {

@@ -1,6 +1,6 @@
 //! A lattice holds only whole numbers of small steps, so that it packs tightly and unpacks exactly.
 
-/// The number of steps in one unit. It is a power of two, so that scaling by it loses nothing.
+/// The number of steps in one unit. To [`round`](Self::round) by, it must be a power of two.
 #[derive(Clone, Copy)]
 pub(crate) struct Precision(pub f32);
 

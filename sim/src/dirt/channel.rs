@@ -3,11 +3,12 @@
 use std::str::FromStr;
 
 use crumple_console::{setting_enum, settings};
+use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
 /// A kind of dirt.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Channel {
     /// A thin matt film.
     Dust,

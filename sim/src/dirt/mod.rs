@@ -7,12 +7,14 @@ mod spray;
 use std::collections::BTreeMap;
 
 use nalgebra::{Isometry3, Point3, Vector4};
+use serde::{Deserialize, Serialize};
 
 pub use channel::{Channel, DirtSettings, LayerOrder};
 pub use layers::{Coat, Layers};
 pub use spray::Spray;
 pub(crate) use spray::Sprays;
 
+use crate::damage::trilinear;
 use crate::{Error, Grid, Nodes};
 
 /// What a second under water does to dust, mud, snow and wet.
@@ -30,7 +32,7 @@ pub struct Tread {
 }
 
 /// A ball in the undamaged body's space. What is done there fades out over its outer half.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reach {
     /// Its middle.
     pub center: Point3<f32>,
@@ -39,7 +41,7 @@ pub struct Reach {
 }
 
 /// Something that a user does to a body's dirt.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum DirtChange {
     /// Sets one channel everywhere, to an amount from 0 to 1.
     Fill(Channel, f32),
@@ -102,6 +104,15 @@ impl Dirt {
     pub fn is_clean(&self) -> bool {
         let mut panels = self.shed.values().chain([&self.body]);
         panels.all(|it| it.cover.values().is_none()) && self.wheels().all(|it| it.is_clean())
+    }
+
+    /// Each channel's cover at a point of the undamaged body.
+    pub fn cover_at(&self, point: Point3<f32>) -> [f32; 4] {
+        let Some(nodes) = self.nodes().values() else { return [0.0; 4] };
+        let (corners, within) = self.grid.locate(point);
+        std::array::from_fn(|channel| {
+            trilinear(|it| [nodes[corners[it]][channel]; 3].into(), within).x
+        })
     }
 
     /// The mean cover of one channel.
@@ -232,11 +243,20 @@ impl Dirt {
         }
     }
 
+    /// Sets what [`layers`](Self::layers) gives.
+    pub(crate) fn set_layers(&mut self, part: Option<usize>, layers: Layers) {
+        *part.map_or(&mut self.body, |part| self.shed.entry(part).or_default()) = layers;
+    }
+
+    pub(crate) fn set_wheels(&mut self, coats: impl Iterator<Item = Coat>) {
+        self.wheels.iter_mut().zip(coats).for_each(|((_, coat), new)| *coat = new);
+    }
+
     /// Replaces `old`, and keeps its cover if it `fits` this grid.
     pub(crate) fn succeed(&mut self, old: &Self, fits: bool) {
         self.body.cover.succeed(&old.body.cover, fits);
         self.body.ranks.succeed(&old.body.ranks, fits);
-        self.wheels.iter_mut().zip(old.wheels()).for_each(|((_, coat), old)| *coat = old);
+        self.set_wheels(old.wheels());
     }
 
     fn alter(&mut self, change: impl Fn(Point3<f32>, &mut Coat)) {

@@ -2,6 +2,7 @@
 
 use nalgebra::{Isometry3, Point3, Vector3};
 use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle, SharedShape};
+use serde::{Deserialize, Serialize};
 
 use super::{PartCollision, PartSettings};
 use crate::physics::{self, BODIES, DEBRIS, Motion, Physics, SCENERY, to_glam};
@@ -22,6 +23,12 @@ pub(crate) struct Debris {
     /// The body's damage when it came off.
     pub damage: Damage,
     pub age: f32,
+    pub footing: Footing,
+}
+
+/// Its place in the physics.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Footing {
     /// Until it starts to sink.
     handle: Option<RigidBodyHandle>,
     max_speed: f32,
@@ -63,34 +70,42 @@ impl Debris {
             previous_pose: pose,
             damage,
             age: 0.0,
-            handle: Some(handle),
-            max_speed,
-            height: 0.0,
+            footing: Footing { handle: Some(handle), max_speed, height: 0.0 },
         }
+    }
+
+    /// How it moves about the origin of its pose.
+    pub fn motion(&self, physics: &Physics) -> Motion {
+        let origin = self.pose.translation.vector.into();
+        let motion = self.footing.handle.map(|handle| Motion::of(&physics.bodies[handle]));
+        let (velocity, spin) =
+            motion.map(|it| (it.velocity_at(origin), it.spin)).unwrap_or_default();
+        Motion { pose: self.pose, center_of_mass: origin, velocity, spin }
     }
 
     /// Moves on by a step, and says whether it is still to be seen.
     pub fn advance(&mut self, physics: &mut Physics, settings: &PartSettings) -> bool {
         self.age += STEP;
         self.previous_pose = self.pose;
-        let Some(handle) = self.handle else {
-            self.pose.translation.y -= self.height * STEP / settings.sink_time.max(STEP);
+        let Some(handle) = self.footing.handle else {
+            self.pose.translation.y -= self.footing.height * STEP / settings.sink_time.max(STEP);
             return self.age < settings.lie_time + settings.sink_time;
         };
         let rigid = &physics.bodies[handle];
         self.pose = physics::from_pose(rigid.position());
         if self.age >= settings.lie_time {
-            self.height = physics.colliders[rigid.colliders()[0]].compute_aabb().extents().y;
+            self.footing.height =
+                physics.colliders[rigid.colliders()[0]].compute_aabb().extents().y;
             self.remove(physics);
-        } else if rigid.linvel().length() > self.max_speed {
-            let capped = rigid.linvel().clamp_length_max(self.max_speed);
+        } else if rigid.linvel().length() > self.footing.max_speed {
+            let capped = rigid.linvel().clamp_length_max(self.footing.max_speed);
             physics.bodies[handle].set_linvel(capped, false);
         }
         true
     }
 
     pub fn remove(&mut self, physics: &mut Physics) {
-        if let Some(handle) = self.handle.take() {
+        if let Some(handle) = self.footing.handle.take() {
             physics.remove_body(handle);
         }
     }

@@ -1,6 +1,8 @@
 //! A part that swings. One angle in the body's frame is all its state, so the joint can neither
 //! stretch nor push back on the body.
 
+use serde::{Deserialize, Serialize};
+
 use super::PartSettings;
 use crate::STEP;
 
@@ -8,7 +10,7 @@ use crate::STEP;
 const SUBSTEPS: [u32; 2] = [3, 16];
 
 /// The state of a hinge.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Swing {
     /// Radians open.
     pub angle: f32,
@@ -20,6 +22,8 @@ pub(crate) struct Swing {
     pub travel: f32,
     /// Seconds since it came loose.
     pub age: f32,
+    /// Whether the machine that owns its body has torn it off.
+    pub is_torn: bool,
     spring: f32,
     bounce: f32,
 }
@@ -32,6 +36,7 @@ impl Swing {
             rate: settings.ajar_speed.to_radians(),
             travel: 0.0,
             age: 0.0,
+            is_torn: false,
             spring: 0.375 * settings.swing_spring,
             bounce: settings.stop_bounce,
         }

@@ -12,7 +12,8 @@ use rapier3d::parry::query;
 use rapier3d::prelude::{Cuboid, RigidBodyHandle};
 
 use debris::Debris;
-use hinge::Swing;
+pub(crate) use debris::Footing;
+pub(crate) use hinge::Swing;
 pub use settings::{PartCollision, PartSettings};
 pub(crate) use shape::PartShape;
 
@@ -38,7 +39,33 @@ pub(crate) enum PartState {
     Gone,
 }
 
+/// How well a part is still fixed. Every machine that shares a world agrees on this much.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(crate) enum Hold {
+    Firm,
+    Loose,
+    Off,
+}
+
 impl PartState {
+    pub fn hold(&self) -> Hold {
+        match self {
+            Self::Attached => Hold::Firm,
+            Self::Swinging(swing) if !swing.is_torn => Hold::Loose,
+            _ => Hold::Off,
+        }
+    }
+
+    /// Loosens it, or has it fall in the next step, unless it is that far gone already.
+    pub fn weaken(&mut self, hold: Hold, settings: &PartSettings) {
+        match (&mut *self, hold) {
+            (Self::Attached, Hold::Loose) => *self = Self::Swinging(Swing::ajar(settings)),
+            (Self::Attached, Hold::Off) => *self = Self::Held,
+            (Self::Swinging(swing), Hold::Off) => swing.is_torn = true,
+            _ => {}
+        }
+    }
+
     pub fn name(&self) -> &'static str {
         match self {
             Self::Attached => "attached",
@@ -71,13 +98,15 @@ pub(crate) struct Mounted<'a> {
     pub motion: &'a Motion,
     /// Whether the hull of a part that comes off shows its dents.
     pub deforms_collision: bool,
+    /// Whether another machine decides when it comes loose or off.
+    pub is_remote: bool,
     pub settings: &'a PartSettings,
 }
 
 impl Mounted<'_> {
     /// Loosens or tears off a part that is dented deeply enough.
     pub fn review(&self, state: &mut PartState, physics: &mut Physics) {
-        if !matches!(state, PartState::Attached | PartState::Swinging(_)) {
+        if self.is_remote || state.hold() == Hold::Off {
             return;
         }
         let dent = self.shape.dent(self.damage);
@@ -101,7 +130,8 @@ impl Mounted<'_> {
             PartState::Swinging(swing) => {
                 let blow = self.swing(swing, before, physics);
                 let is_worn_out = swing.travel.to_degrees() > self.part.shake_off_travel;
-                if swing.age > self.settings.tear_grace && (blow > TEAR_SPEED || is_worn_out) {
+                let can_tear = !self.is_remote && swing.age > self.settings.tear_grace;
+                if swing.is_torn || can_tear && (blow > TEAR_SPEED || is_worn_out) {
                     *state = self.release(swing.angle, physics);
                 }
             }
@@ -119,8 +149,9 @@ impl Mounted<'_> {
         let world_from_part = self.motion.pose * shape.opened(swing.angle, self.damage);
         let pivot = self.damage.deform(shape.pivot);
         let velocity = |motion: &Motion| motion.velocity_at(motion.pose * pivot);
-        let jolt =
-            (velocity(self.motion) - velocity(before)) * ((1.0 + self.settings.jolt_push) / STEP);
+        // The corrections of a body that is played back would read as jolts.
+        let push = if self.is_remote { 0.0 } else { self.settings.jolt_push };
+        let jolt = (velocity(self.motion) - velocity(before)) * ((1.0 + push) / STEP);
         let felt = world_from_part.inverse_transform_vector(&(-Vector3::y() * GRAVITY - jolt));
         let acceleration = shape.arm.cross(&felt).dot(&shape.axis) / shape.inertia;
 
@@ -192,11 +223,16 @@ impl Mounted<'_> {
     }
 
     fn release(&self, angle: f32, physics: &mut Physics) -> PartState {
-        let pose: Isometry3<f32> = self.motion.pose * self.shape.opened(angle, self.damage);
+        let pose = self.motion.pose * self.shape.opened(angle, self.damage);
+        PartState::Detached(self.debris(pose, physics))
+    }
+
+    /// The part by itself at a pose, moving with the body.
+    pub fn debris(&self, pose: Isometry3<f32>, physics: &mut Physics) -> Box<Debris> {
         let place = |&point| if self.deforms_collision { self.damage.deform(point) } else { point };
         let points: Vec<_> = self.shape.points.iter().map(place).collect();
         let debris =
             Debris::new(&points, (pose, self.motion), self.damage.clone(), physics, self.settings);
-        PartState::Detached(Box::new(debris))
+        Box::new(debris)
     }
 }

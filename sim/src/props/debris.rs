@@ -3,6 +3,7 @@
 use crumple_content::fx::EffectEvent;
 use nalgebra::{Isometry3, Vector3};
 use rapier3d::prelude::{RigidBodyBuilder, RigidBodyHandle};
+use serde::{Deserialize, Serialize};
 
 use super::{Hit, Prop};
 use crate::physics::{self, BODIES, DEBRIS, GRAVITY, Motion, PROPS, Physics, SCENERY, to_glam};
@@ -21,7 +22,7 @@ const LIGHT: f32 = 4.0;
 /// Collisions slower than this, in m/s, make no sound.
 const QUIET: f32 = 1.5;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Debris {
     /// An index into the design's fragments.
     pub fragment: usize,
@@ -35,6 +36,11 @@ pub(crate) struct Debris {
 }
 
 impl Debris {
+    pub fn new(fragment: usize, motion: Motion) -> Self {
+        let effects = (0, f64::NEG_INFINITY);
+        Self { fragment, motion, previous_pose: motion.pose, handle: None, effects }
+    }
+
     pub fn remove(self, physics: &mut Physics) {
         if let Some(handle) = self.handle {
             physics.remove_body(handle);
@@ -61,14 +67,7 @@ impl Prop {
             let carried = hit.velocity * (nearness * (1.05 + 0.25 * jitter.y));
             let velocity = self.motion.velocity_at(center) + heading * throw + carried;
             let spin = spin * (2.2 * throw + 0.5 * carried.norm());
-            let motion = Motion { pose, center_of_mass: center, velocity, spin };
-            Debris {
-                fragment,
-                motion,
-                previous_pose: pose,
-                handle: None,
-                effects: (0, f64::NEG_INFINITY),
-            }
+            Debris::new(fragment, Motion { pose, center_of_mass: center, velocity, spin })
         };
         self.design.pieces.iter().enumerate().map(piece).collect()
     }

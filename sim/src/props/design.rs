@@ -6,6 +6,7 @@ use crumple_content::fracture::{Fractured, Fragment, Profile};
 use crumple_content::{Aabb, Error, Model};
 use nalgebra::{Point3, Vector3};
 use rapier3d::prelude::{ColliderBuilder, SharedShape};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::physics;
 
@@ -77,6 +78,15 @@ impl PropDesign {
     /// What it takes, and the effects that it asks for.
     pub fn profile(&self) -> &Profile {
         &self.profile
+    }
+
+    /// Tells it from any design that would break or fall otherwise.
+    pub(crate) fn hash(&self) -> u64 {
+        let solids = self.pieces.iter().chain([&self.whole]);
+        let numbers = solids.flat_map(|it| <[f32; 4]>::from(it.center.coords.push(it.mass)));
+        // Rounded, since the machines at two ends of a connection may differ in the last digits.
+        let numbers = numbers.chain([self.profile.health]).map(|it| (it * 100.0).round() as i32);
+        xxh3_64(bytemuck::cast_slice(&numbers.collect::<Vec<_>>()))
     }
 
     /// Its meshes.

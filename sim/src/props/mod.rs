@@ -4,6 +4,7 @@ mod debris;
 mod design;
 mod hit;
 mod ramming;
+mod saving;
 
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ use xxhash_rust::xxh3::Xxh3;
 pub(crate) use self::debris::Debris;
 pub use self::design::PropDesign;
 pub use self::hit::Hit;
+pub(crate) use self::saving::PropSolver;
 use crate::body::between;
 use crate::physics::{self, GRAVITY, Motion, PROPS, Physics, Ray, from_glam, to_glam};
 use crate::world::Context;
@@ -51,6 +53,7 @@ pub struct Prop {
     /// While it is intact.
     pub(crate) handle: Option<RigidBodyHandle>,
     pub(crate) damage: f32,
+    pub(crate) last_hit: Option<Hit>,
     /// The steps at which it last ran into something, and at which it broke.
     pub(crate) bumped_at: Option<u64>,
     pub(crate) broken_at: Option<u64>,
@@ -79,6 +82,7 @@ impl Prop {
             previous_pose: pose,
             handle: Some(handle),
             damage: 0.0,
+            last_hit: None,
             bumped_at: None,
             broken_at: None,
             debris: Vec::new(),
@@ -176,6 +180,7 @@ impl Prop {
             context,
         );
         self.damage += hit.power.damage();
+        self.last_hit = Some(*hit);
         let breaks = self.damage >= profile.health;
         context.effects.sound(
             profile.sound,
@@ -237,7 +242,9 @@ impl Prop {
         }
         let before = std::mem::replace(&mut self.motion, now);
         let change = self.motion.velocity - before.velocity + Vector3::y() * (GRAVITY * STEP);
-        if let Some(power) = Hit::power_at(change.norm()).filter(|_| self.can_be_bumped(context)) {
+        // On a client, corrections would read as blows.
+        let can_be_hurt = self.can_be_bumped(context) && !context.is_guest();
+        if let Some(power) = Hit::power_at(change.norm()).filter(|_| can_be_hurt) {
             let (normal, reach) = (-change.normalize(), self.design.fractured().bounds.radius());
             let from = self.motion.center_of_mass + normal * (2.0 * reach);
             let depth = self
@@ -268,9 +275,14 @@ impl Prop {
         }
     }
 
-    pub(crate) fn hash(&self, hasher: &mut Xxh3) {
+    pub(crate) fn hash_wear(&self, hasher: &mut Xxh3) {
         hasher.update(&self.id.0.to_le_bytes());
         hasher.update(&self.damage.to_le_bytes());
+        hasher.update(&[self.is_broken().into()]);
+    }
+
+    pub(crate) fn hash(&self, hasher: &mut Xxh3) {
+        self.hash_wear(hasher);
         for motion in self.debris.iter().map(|piece| &piece.motion).chain([&self.motion]) {
             let Motion { pose, velocity, spin, .. } = motion;
             for numbers in [

@@ -7,6 +7,8 @@ use nalgebra::Point3;
 
 use crumple_content::fx::Variation;
 
+use crate::net::Share;
+use crate::save::{Journal, schema::Action};
 use crate::{BodyId, Dent, Effects, Request, STEPS_PER_SECOND, SimSettings};
 
 /// If nobody takes the events, only this many of the newest are kept.
@@ -53,11 +55,34 @@ pub(crate) struct Context {
     pub default_profile: DeformProfile,
     pub events: VecDeque<Event>,
     pub effects: Effects,
+    /// While the world is recorded or played back.
+    pub journal: Option<Journal>,
+    /// While the world is served or joined.
+    pub share: Option<Share>,
 }
 
 impl Context {
     pub fn time(&self) -> f64 {
         self.steps as f64 / f64::from(STEPS_PER_SECOND)
+    }
+
+    /// Whether the world has joined a server.
+    pub fn is_guest(&self) -> bool {
+        self.share.as_ref().is_some_and(|share| share.is_guest)
+    }
+
+    /// Tells any recording what the host has just done.
+    pub fn note(&mut self, action: Action) {
+        if let Some(journal) = &mut self.journal {
+            journal.actions.push(action);
+        }
+    }
+
+    /// Tells any recording that the host has done something that no action describes.
+    pub fn cut(&mut self) {
+        if let Some(journal) = &mut self.journal {
+            journal.is_cut = true;
+        }
     }
 
     /// Asks for one effect, at its own size.

@@ -8,6 +8,8 @@ use crumple_content::fx::{EffectEvent, SurfaceRow, SurfaceTable};
 use nalgebra::{Point3, Vector3};
 
 use super::World;
+use crate::net::Change;
+use crate::save::schema::Action;
 use crate::{Body, BodyId, DirtChange, Error, EventKind, Request, STEP, Tread};
 
 /// Steps between two bursts of spray from one body.
@@ -89,7 +91,14 @@ impl World {
 
     /// Fills, adds or washes dirt, even on a body whose dirt stands still.
     pub fn change_dirt(&mut self, id: BodyId, change: DirtChange) -> Result<(), Error> {
-        self.dirt_mut(id)?.change(change)
+        self.check_keeper(id)?;
+        let is_guest = self.context.is_guest();
+        let (body, _, context) = self.body_mut(id)?;
+        // Dirt cannot be undone, so a client waits for the server's word.
+        if is_guest { body.dirt.clone().change(change) } else { body.dirt.change(change) }?;
+        body.report(Change::Dirt(change), context);
+        context.note(Action::Dirt(id, change));
+        Ok(())
     }
 
     /// Rinses and wets, for some seconds, as much of a body as is below a height in the world.

@@ -5,7 +5,9 @@ mod ground;
 mod impacts;
 mod props;
 mod requests;
+mod saving;
 mod scenery;
+mod sharing;
 mod water;
 
 use std::collections::BTreeMap;
@@ -25,6 +27,7 @@ pub use scenery::triangles_of;
 
 use crate::damage::unit;
 use crate::physics::{self, Physics, Ray, from_glam};
+use crate::save::schema::Action;
 use crate::{
     Blow, Body, BodyId, Controls, Dent, Design, Dirt, Error, Face, MAX_SPEED, Prop, SimSettings,
 };
@@ -47,7 +50,7 @@ pub struct World {
     bodies: BTreeMap<BodyId, Body>,
     props: BTreeMap<BodyId, Prop>,
     spawned: u32,
-    context: Context,
+    pub(crate) context: Context,
 }
 
 impl Default for World {
@@ -73,9 +76,14 @@ impl World {
         }
     }
 
-    /// Takes new settings.
+    /// Takes new settings. A world that has joined a server keeps that server's `sim` cvars.
     pub fn configure(&mut self, settings: SimSettings) {
+        if settings == self.context.settings {
+            return;
+        }
+        let before = self.rules();
         self.context.settings = settings;
+        self.follow_rule_change(&before);
     }
 
     /// The settings in effect.
@@ -85,12 +93,27 @@ impl World {
 
     /// Sets the deform profile of the bodies whose rig names none.
     pub fn set_default_profile(&mut self, profile: DeformProfile) {
-        self.context.default_profile = profile;
+        if profile != self.context.default_profile {
+            let before = self.rules();
+            self.context.default_profile = profile;
+            self.follow_rule_change(&before);
+        }
+    }
+
+    /// The deform profile of the bodies whose rig names none.
+    pub fn default_profile(&self) -> DeformProfile {
+        self.context.default_profile
     }
 
     /// Replaces the scenery. The floor moves down to the lowest solid.
     pub fn set_solids(&mut self, solids: &[Solid]) {
         self.scenery.replace(solids, &mut self.physics);
+        self.context.cut();
+    }
+
+    /// How many steps it has taken.
+    pub fn steps(&self) -> u64 {
+        self.context.steps
     }
 
     /// Simulated seconds.
@@ -106,6 +129,7 @@ impl World {
         for body in bodies.values_mut() {
             body.review_parts(physics, context);
             body.rebuild_collision(physics, context);
+            body.ease(physics);
             body.push_on_wheels(physics);
         }
         bodies.values_mut().for_each(|body| body.land_collision(physics));
@@ -117,11 +141,14 @@ impl World {
             self.impacts().iter().for_each(|impact| self.apply(impact));
         }
 
+        let is_guest = self.context.is_guest();
         let Self { physics, bodies, context, .. } = self;
-        let repair_delay = f64::from(context.settings.body.repair_delay);
+        let repair_delay =
+            if is_guest { 0.0 } else { f64::from(context.settings.body.repair_delay) };
         for body in bodies.values_mut() {
             let before = body.follow_physics(physics);
             body.advance_parts(&before, physics, context);
+            body.flush_scrape(context);
             if repair_delay > 0.0
                 && body.harmed_at.is_some_and(|at| context.time() - at >= repair_delay)
             {
@@ -145,6 +172,8 @@ impl World {
         yaw: f32,
     ) -> Result<BodyId, Error> {
         check_place(position, yaw)?;
+        self.check_host()?;
+        self.context.cut();
         self.spawned += 1;
         let id = BodyId(self.spawned);
         let (pose, is_level) = self.scenery.set_down(design.rig(), position, yaw, &self.physics);
@@ -158,7 +187,9 @@ impl World {
 
     /// Gives a body a new design. It keeps its motion, and its damage if the lattice is the same.
     pub fn refit(&mut self, id: BodyId, design: Arc<Design>) -> Result<(), Error> {
+        self.check_host()?;
         let mut old = self.bodies.remove(&id).ok_or(Error::NoBody(id))?;
+        self.context.cut();
         let mut body =
             Body::new(id, design, old.motion.pose, &mut self.physics, &self.context.settings);
         body.inherit(&mut old, &mut self.physics);
@@ -169,12 +200,19 @@ impl World {
 
     /// Takes a body away, with its parts.
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
-        if self.remove_prop(id) {
-            return Ok(());
-        }
-        self.bodies.remove(&id).ok_or(Error::NoBody(id))?.remove(&mut self.physics);
-        self.context.effects.clear(id);
+        self.check_host()?;
+        self.body(id).map(drop).or_else(|_| self.prop(id).map(drop))?;
+        self.discard(id);
+        self.context.note(Action::Remove(id));
         Ok(())
+    }
+
+    pub(crate) fn discard(&mut self, id: BodyId) {
+        self.remove_prop(id);
+        if let Some(body) = self.bodies.remove(&id) {
+            body.remove(&mut self.physics);
+            self.context.effects.clear(id);
+        }
     }
 
     /// Every body, oldest first.
@@ -193,7 +231,7 @@ impl World {
         Ok((body, &mut self.physics, &mut self.context))
     }
 
-    /// A body's dirt, to fill or wash.
+    /// A body's dirt on this machine. What is done to it here is neither recorded nor replicated.
     pub fn dirt_mut(&mut self, id: BodyId) -> Result<&mut Dirt, Error> {
         Ok(&mut self.body_mut(id)?.0.dirt)
     }
@@ -201,6 +239,7 @@ impl World {
     /// Dents a body where a ray in its own space first meets it, as if it ran into a post at
     /// `speed`. The body stays put.
     pub fn hit(&mut self, id: BodyId, ray: Ray, speed: f32) -> Result<Dent, Error> {
+        self.check_owner(id)?;
         let (body, physics, context) = self.body_mut(id)?;
         check_place(ray.origin, 0.0)?;
         let direction = unit(ray.direction)?;
@@ -208,6 +247,8 @@ impl World {
         let point = ray.origin + direction * distance;
         let dent = body.strike(&Blow { point, direction, speed, face: Face::POST }, context)?;
         body.review_parts(physics, context);
+        let (origin, direction) = (ray.origin.into(), ray.direction.into());
+        context.note(Action::Hit { body: id, origin, direction, speed });
         Ok(dent)
     }
 
@@ -242,7 +283,11 @@ impl World {
         if let Some(prop) = self.props.get(&id) {
             return self.renew_prop(id, prop.design().clone());
         }
-        self.body_mut(id).map(|(body, physics, context)| body.repair(physics, context))
+        self.check_keeper(id)?;
+        let (body, physics, context) = self.body_mut(id)?;
+        body.repair(physics, context);
+        context.note(Action::Repair(id));
+        Ok(())
     }
 
     /// Sets a body's velocity, in the world.
@@ -250,28 +295,34 @@ impl World {
         if !(0.0..=MAX_SPEED).contains(&velocity.norm()) {
             return Err(Error::Speed(velocity.norm()));
         }
-        if let Some(prop) = self.props.get_mut(&id) {
+        if let Some(prop) = self.props.get_mut(&id).filter(|_| !self.context.is_guest()) {
             prop.set_velocity(velocity, &mut self.physics);
-            return Ok(());
+        } else {
+            self.check_owner(id)?;
+            let (body, physics, _) = self.body_mut(id)?;
+            body.set_velocity(velocity, body.motion.spin, physics);
         }
-        let (body, physics, _) = self.body_mut(id)?;
-        body.set_velocity(velocity, body.motion.spin, physics);
+        self.context.note(Action::Launch(id, velocity.into()));
         Ok(())
     }
 
     /// Holds a vehicle's controls until they are changed.
     pub fn drive(&mut self, id: BodyId, controls: Controls) -> Result<(), Error> {
-        let (body, physics, _) = self.body_mut(id)?;
+        self.check_owner(id)?;
+        let (body, physics, context) = self.body_mut(id)?;
         controls.check()?;
         if body.wheels().is_empty() {
             return Err(Error::NoWheels(id));
         }
         body.set_controls(controls, physics);
+        context.note(Action::Drive(id, controls));
         Ok(())
     }
 
     /// Stands a body back on its wheels where it is, still, and facing the way it was.
     pub fn reset(&mut self, id: BodyId) -> Result<(), Error> {
+        self.check_owner(id)?;
+        self.context.note(Action::Reset(id));
         let body = self.body(id)?;
         let (position, nose) =
             (body.motion.pose.translation.vector, body.motion.pose * Vector3::z());

@@ -9,6 +9,7 @@ use nalgebra::{Isometry3, Matrix4, Point3, Vector3};
 use super::{World, check_place};
 use crate::damage::unit;
 use crate::physics::{Ray, SCENERY};
+use crate::save::schema::Action;
 use crate::{BodyId, Error, EventKind, Hit, Prop, PropDesign};
 
 /// A prop is set on another whose top is no further than this above the place given, in metres.
@@ -25,6 +26,8 @@ impl World {
         is_anchored: bool,
     ) -> Result<BodyId, Error> {
         check_place(position, yaw)?;
+        self.check_host()?;
+        self.context.cut();
         let bounds = design.fractured().bounds;
         let ray = Ray { origin: position + Vector3::y() * bounds.max.y, direction: -Vector3::y() };
         let ground = self
@@ -84,8 +87,10 @@ impl World {
 
     /// Hits a prop, and says whether that broke it.
     pub fn strike(&mut self, id: BodyId, hit: Hit) -> Result<bool, Error> {
+        self.check_host()?;
         self.intact_prop(id)?;
         check_place(hit.point, 0.0)?;
+        let action = Action::Strike(id, hit.into());
         let speed = hit.velocity.norm() + hit.speed.abs();
         let hit = Hit { normal: unit(hit.normal)?, direction: unit(hit.direction)?, ..hit };
         (speed <= crate::MAX_SPEED).then_some(()).ok_or(Error::Speed(speed))?;
@@ -93,12 +98,15 @@ impl World {
         prop.strike(&hit, &mut self.physics, &mut self.context);
         let is_broken = prop.is_broken();
         self.keep_debris_budget();
+        self.context.note(action);
         Ok(is_broken)
     }
 
     /// Makes a prop whole, where it was placed, from a design that may be new.
     pub fn renew_prop(&mut self, id: BodyId, design: Arc<PropDesign>) -> Result<(), Error> {
         let &Prop { home, is_anchored, .. } = self.prop(id)?;
+        self.check_host()?;
+        self.context.cut();
         self.remove_prop(id);
         self.props.insert(id, Prop::new(id, design, home, is_anchored, &mut self.physics));
         self.context.report(id, EventKind::Repaired);

@@ -2,8 +2,10 @@
 
 use crumple_content::Solid;
 use crumple_content::rig::Rig;
-use nalgebra::{Isometry3, Point3, Vector3};
-use rapier3d::prelude::{ColliderBuilder, ColliderHandle, Group, TriMeshFlags};
+use nalgebra::{Isometry3, Point3, Translation3, Vector3};
+use rapier3d::prelude::{ColliderBuilder, ColliderHandle, Cuboid, Group, TriMeshFlags};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::physics::{self, Physics, Ray, SCENERY, to_glam};
 use crate::wheels::hub;
@@ -12,10 +14,12 @@ use crate::wheels::hub;
 const LEVEL: f32 = 0.003;
 
 /// The solids of a world, over a floor that nothing can fall through.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Scenery {
     colliders: Vec<ColliderHandle>,
     floor: f32,
+    /// Tells these solids from any others.
+    pub hash: u64,
 }
 
 impl Scenery {
@@ -39,7 +43,29 @@ impl Scenery {
                 collider.friction(0.6).collision_groups(physics::groups(SCENERY, Group::ALL));
             self.colliders.push(physics.insert_collider(collider, None));
         }
+        self.hash = hash(solids);
         physics.refresh();
+    }
+
+    /// The same solids in another physics.
+    pub fn copied(&self, from: &Physics, to: &mut Physics) -> Self {
+        let copy =
+            |&collider: &ColliderHandle| to.insert_collider(from.colliders[collider].clone(), None);
+        let copy = Self { colliders: self.colliders.iter().map(copy).collect(), ..*self };
+        to.refresh();
+        copy
+    }
+
+    /// Whether a body would stand level at about this height, and clear of every solid.
+    pub fn has_room(&self, rig: &Rig, place: Point3<f32>, physics: &Physics) -> bool {
+        let (pose, is_level) = self.set_down(rig, place, 0.0, physics);
+        // It is lifted off the ground that it stands on.
+        let middle = pose * Translation3::from(rig.bounds.center().coords + Vector3::y() * 0.1);
+        let space = Cuboid::new(to_glam(rig.bounds.size() / 2.0));
+        let solids = physics.query_pipeline_with_filter(physics::only(SCENERY));
+        is_level
+            && (pose.translation.y - place.y).abs() < 0.3
+            && solids.intersect_shape(physics::to_pose(&middle), &space).next().is_none()
     }
 
     /// The pose of a body standing on the ground at or below `position`, and whether that is level.
@@ -87,6 +113,21 @@ pub fn triangles_of(solids: &[Solid]) -> Vec<[Point3<f32>; 3]> {
         Some(triangles.iter().map(|it| it.map(place)).collect::<Vec<_>>())
     };
     solids.iter().filter_map(triangles).flatten().collect()
+}
+
+fn hash(solids: &[Solid]) -> u64 {
+    let mut hasher = Xxh3::new();
+    for solid in solids {
+        let corners = match solid {
+            Solid::Box { world_from_box, half_size } => &vec![
+                world_from_box * Point3::from(*half_size),
+                world_from_box * Point3::from(-half_size),
+            ],
+            Solid::Hull { points } | Solid::Mesh { points, .. } => points,
+        };
+        corners.iter().for_each(|it| hasher.update(bytemuck::cast_slice(it.coords.as_slice())));
+    }
+    hasher.digest()
 }
 
 fn collider(solid: &Solid) -> Option<ColliderBuilder> {

@@ -31,7 +31,7 @@ pub(super) struct Waters {
     bodies: Arc<[WaterBody]>,
     spacers: Arc<[Spacer]>,
     /// Oldest first. They are a look, and so are neither hashed nor saved.
-    ripples: Vec<Ripple>,
+    pub ripples: Vec<Ripple>,
 }
 
 impl Waters {

@@ -175,3 +175,8 @@ fn wrecks_differ_by_seed_and_take_under_64_kb() {
         64e3,
     );
 }
+
+#[test]
+fn a_ray_along_the_middle_does_not_slip_between_mirrored_halves() {
+    assert!(Track::new().hit([0.0, 1.15, 3.0], [0.0, 0.0, -1.0], 5.0).point.z > 0.0);
+}

@@ -159,9 +159,12 @@ fn each_channel_clears_at_its_own_rate_at_each_interval() {
     Channel::ALL
         .into_iter()
         .for_each(|it| track.world.change_dirt(track.id, DirtChange::Fill(it, 0.5)).unwrap());
-    let version = track.body().dirt().nodes().version();
-    track.run(1.0);
-    assert_eq!(track.body().dirt().nodes().version(), version + 2);
+    let is_update = |_: &u32| {
+        let before = track.body().dirt().nodes().version();
+        track.world.step();
+        track.body().dirt().nodes().version() != before
+    };
+    assert_eq!((0..60).filter(is_update).count(), 2);
     let wheel = track.body().dirt().wheels().next().unwrap().cover;
     for (channel, expected) in [0.4, 0.3, 0.5, 0.1].into_iter().enumerate() {
         assert_between(means(&track)[channel], expected - 1e-4, expected + 1e-4);

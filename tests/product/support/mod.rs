@@ -18,6 +18,15 @@ pub use picture::{BLUE, GREEN, Picture};
 pub use sandbox::Sandbox;
 pub use session::Session;
 
+/// For tests that take many steps and no pictures.
+pub const TINY: [&str; 5] = [
+    "empty",
+    "--size=16x16",
+    "--set=r.Shadow.Cascades=0",
+    "--set=r.Bloom=0",
+    "--set=r.AmbientOcclusion.Directions=0",
+];
+
 /// Only a hang takes this long, even with cold caches on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(180);
 

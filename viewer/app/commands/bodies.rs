@@ -8,7 +8,7 @@ use crumple_sim::{Body, BodyId, Channel, DirtChange, Error, Prop, Ray, Reach, Wo
 use nalgebra::Point3;
 use serde_json::{Map, Value, json};
 
-use super::{body, number, numbers};
+use super::{WorldHost, body, number, numbers};
 use crate::LoadedScene;
 use crate::app::fx::props;
 use crate::app::{App, spawning};
@@ -27,8 +27,13 @@ pub fn commands() -> Vec<Command<App>> {
             "Rigs the model that is open by itself, and sets it on empty ground to be dented and driven.",
             vehicle,
         ),
-        Command::new("bodies", "", "Lists the bodies and their ids.", list),
         Command::new("remove", "BODY|all", "Takes a body away.", remove),
+    ]
+}
+
+pub fn for_any_world<H: WorldHost>() -> Vec<Command<H>> {
+    vec![
+        Command::new("bodies", "", "Lists the bodies and their ids.", list),
         Command::new(
             "hit",
             "BODY X Y Z DX DY DZ SPEED",
@@ -45,7 +50,7 @@ pub fn commands() -> Vec<Command<App>> {
             "adddirt",
             "BODY|all dust|mud|snow|wet AMOUNT [X Y Z RADIUS]",
             "Adds one kind of dirt, from -1 to 1, everywhere or round a point of the body's own space.",
-            |app, args| {
+            |app: &mut H, args| {
                 let change = DirtChange::Add(channel(app, args)?, args.float(2)?, reach(args, 3)?);
                 change_dirt(app, args, change)
             },
@@ -54,13 +59,13 @@ pub fn commands() -> Vec<Command<App>> {
             "wash",
             "BODY|all [X Y Z RADIUS]",
             "Clears a body's dirt, everywhere or round a point of its own space.",
-            |app, args| change_dirt(app, args, DirtChange::Wash(reach(args, 1)?)),
+            |app: &mut H, args| change_dirt(app, args, DirtChange::Wash(reach(args, 1)?)),
         ),
         Command::new(
             "repair",
             "BODY|all",
             "Undoes a body's damage. Its dirt stays.",
-            |app, args| for_each(app, args, World::repair),
+            |app: &mut H, args| for_each(app, args, World::repair),
         ),
         Command::new("inspect", "BODY", "Shows a body's place, size, damage and dirt.", inspect),
     ]
@@ -87,9 +92,9 @@ fn vehicle(app: &mut App, _: &Args) -> Outcome {
     Ok(Reply::new(title(app.stage.world.body(id)?)).with("body", id.0))
 }
 
-fn list(app: &mut App, _: &Args) -> Outcome {
+fn list(app: &mut impl WorldHost, _: &Args) -> Outcome {
     let row = |body: &Body| json!({"body": body.id().0, "name": body.name(), "kind": body.kind()});
-    let world = &app.stage.world;
+    let world = app.world();
     let prop_row = |it: &Prop| json!({"body": it.id().0, "name": props::name(it), "kind": "prop"});
     let props = world.props().map(|it| (it.id(), (props::title(it), prop_row(it))));
     let all: BTreeMap<_, _> =
@@ -108,30 +113,30 @@ fn remove(app: &mut App, args: &Args) -> Outcome {
     Ok(reply)
 }
 
-fn hit(app: &mut App, args: &Args) -> Outcome {
+fn hit(app: &mut impl WorldHost, args: &Args) -> Outcome {
     let ray = Ray { origin: args.vector(1)?.into(), direction: args.vector(4)?.into() };
-    if app.stage.world.prop(body(args, 0)?).is_ok() {
-        return props::hit(app, body(args, 0)?, ray, args.float(7)?);
+    if app.world().prop(body(args, 0)?).is_ok() {
+        return props::hit(app.world(), body(args, 0)?, ray, args.float(7)?);
     }
-    let dent = app.stage.world.hit(body(args, 0)?, ray, args.float(7)?)?;
+    let dent = app.world().hit(body(args, 0)?, ray, args.float(7)?)?;
     Ok(Reply::new(format!("dented {:.1} cm", 100.0 * dent.depth))
         .with("point", numbers(dent.point))
         .with("depth", number(dent.depth)))
 }
 
-fn dirt(app: &mut App, args: &Args) -> Outcome {
+fn dirt(app: &mut impl WorldHost, args: &Args) -> Outcome {
     let change = DirtChange::Fill(channel(app, args)?, args.float(2)?);
     change_dirt(app, args, change)
 }
 
-fn change_dirt(app: &mut App, args: &Args, change: DirtChange) -> Outcome {
+fn change_dirt(app: &mut impl WorldHost, args: &Args, change: DirtChange) -> Outcome {
     for_each(app, args, |world, id| world.change_dirt(id, change))
 }
 
 /// The second argument: a channel by its own name, or by the project's.
-fn channel(app: &App, args: &Args) -> Result<Channel, crumple_console::Error> {
+fn channel(app: &mut impl WorldHost, args: &Args) -> Result<Channel, crumple_console::Error> {
     let mut names = Channel::ALL.map(|channel| (channel.name(), channel)).to_vec();
-    let given = app.stage.world.settings().dirt.names().into_iter().zip(Channel::ALL);
+    let given = app.world().settings().dirt.names().into_iter().zip(Channel::ALL);
     names.extend(given.filter(|(name, channel)| *name != channel.name()));
     args.choice(1, &names)
 }
@@ -143,11 +148,11 @@ fn reach(args: &Args, first: usize) -> Result<Option<Reach>, crumple_console::Er
 
 /// Acts on the body that the first argument names, or on all.
 fn for_each(
-    app: &mut App,
+    app: &mut impl WorldHost,
     args: &Args,
     act: impl Fn(&mut World, BodyId) -> Result<(), Error>,
 ) -> Outcome {
-    let world = &mut app.stage.world;
+    let world = app.world();
     let is_all = args.text(0)?.eq_ignore_ascii_case("all");
     let all = || world.bodies().map(Body::id).chain(world.props().map(Prop::id)).collect();
     let ids = if is_all { all() } else { vec![body(args, 0)?] };
@@ -158,15 +163,16 @@ fn for_each(
     Ok(Reply::default().warn(ids.is_empty().then(|| "there are no bodies; try `spawn car`".into())))
 }
 
-fn inspect(app: &mut App, args: &Args) -> Outcome {
-    if let Ok(prop) = app.stage.world.prop(body(args, 0)?) {
+fn inspect(app: &mut impl WorldHost, args: &Args) -> Outcome {
+    let world = app.world();
+    if let Ok(prop) = world.prop(body(args, 0)?) {
         return Ok(props::inspect(prop));
     }
-    let body = app.stage.world.body(body(args, 0)?)?;
+    let body = world.body(body(args, 0)?)?;
     let position = body.world_from_body().translation.vector;
     let (size, max_dent) = (body.size(), body.damage().max_dent());
     let dirt = Channel::ALL.map(|channel| (channel.name(), body.dirt().mean(channel)));
-    let names = app.stage.world.settings().dirt.names();
+    let names = world.settings().dirt.names();
     let wheel_dirt: Value = body
         .dirt()
         .wheels()

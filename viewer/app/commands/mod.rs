@@ -6,8 +6,8 @@ mod material;
 mod models;
 mod session;
 
-use crumple_console::{Args, Command, Error};
-use crumple_sim::BodyId;
+use crumple_console::{Args, Command, Error, Host};
+use crumple_sim::{BodyId, World};
 
 use super::{App, controls};
 
@@ -20,9 +20,27 @@ pub fn all() -> impl Iterator<Item = Command<App>> {
         models::commands(),
         session::commands(),
         super::fx::commands(),
+        super::net::commands(),
+        super::saves::commands(),
         super::vehicles::commands(),
     ];
-    groups.into_iter().flatten()
+    groups.into_iter().flatten().chain(for_any_world())
+}
+
+/// A program with a world: the viewer, or a server.
+pub trait WorldHost: Host + 'static {
+    fn world(&mut self) -> &mut World;
+}
+
+impl WorldHost for App {
+    fn world(&mut self) -> &mut World {
+        &mut self.stage.world
+    }
+}
+
+/// The commands that need nothing but a world.
+pub fn for_any_world<H: WorldHost>() -> impl Iterator<Item = Command<H>> {
+    bodies::for_any_world().into_iter().chain(super::vehicles::for_any_world())
 }
 
 /// The id of a body, which may not exist.

@@ -120,5 +120,6 @@ fn stats(app: &mut App, _: &Args) -> Outcome {
     .with("resident_mib", crate::app::memory::resident_mib())
     .with("reloads", reloads)
     .with("errors", errors)
+    .with("damage_hash", format!("{:016x}", app.stage.world.damage_hash()))
     .with("state_hash", hash))
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crumple_console::{Args, Command, Outcome, Reply};
 use crumple_content::builtin;
 use crumple_content::fx::{Kind, Power};
-use crumple_sim::{BodyId, Hit, Prop, PropDesign, Ray};
+use crumple_sim::{BodyId, Hit, Prop, PropDesign, Ray, World};
 use nalgebra::Vector3;
 use serde_json::{Map, json};
 
@@ -69,23 +69,23 @@ fn strike(app: &mut App, args: &Args) -> Outcome {
         Err(crumple_sim::Error::Miss(_)) => Hit::new(middle, -direction, direction, power),
         hit => hit?,
     };
-    give(app, id, hit)
+    give(&mut app.stage.world, id, hit)
 }
 
 /// What `hit` does to a prop. The ray is in the prop's own space.
-pub fn hit(app: &mut App, id: BodyId, ray: Ray, speed: f32) -> Outcome {
+pub fn hit(world: &mut World, id: BodyId, ray: Ray, speed: f32) -> Outcome {
     if !(0.0..=crumple_sim::MAX_SPEED).contains(&speed) {
         return Err(crumple_sim::Error::Speed(speed).into());
     }
-    let pose = app.stage.world.prop(id)?.world_from_prop();
+    let pose = world.prop(id)?.world_from_prop();
     let ray = Ray { origin: pose * ray.origin, direction: pose * ray.direction };
-    let hit = app.stage.world.aim_at_prop(id, ray, Hit::power_at(speed).unwrap_or_default())?;
-    give(app, id, Hit { speed, ..hit })
+    let hit = world.aim_at_prop(id, ray, Hit::power_at(speed).unwrap_or_default())?;
+    give(world, id, Hit { speed, ..hit })
 }
 
-fn give(app: &mut App, id: BodyId, hit: Hit) -> Outcome {
-    let is_broken = app.stage.world.strike(id, hit)?;
-    let health = app.stage.world.prop(id)?.health();
+fn give(world: &mut World, id: BodyId, hit: Hit) -> Outcome {
+    let is_broken = world.strike(id, hit)?;
+    let health = world.prop(id)?.health();
     let text = if is_broken {
         "it breaks".to_owned()
     } else {

@@ -9,6 +9,7 @@ mod performance;
 mod prompt;
 mod settings;
 mod theme;
+mod timeline;
 mod viewport;
 
 use std::path::Path;
@@ -116,6 +117,7 @@ impl Interface {
                 self.performance.show(ui, &app.renderer, app.size);
             });
         }
+        timeline::show(ui, picture, app);
         hud::show(ui, picture, app, loading);
     }
 }

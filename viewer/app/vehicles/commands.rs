@@ -6,22 +6,10 @@ use serde_json::{Value, json};
 
 use super::pileup::MAX_CARS;
 use crate::app::App;
-use crate::app::commands::{body, number, numbers};
+use crate::app::commands::{WorldHost, body, number, numbers};
 
 pub fn commands() -> Vec<Command<App>> {
     vec![
-        Command::new(
-            "launch",
-            "BODY VX VY VZ",
-            "Sets a body's velocity in the world, in m/s.",
-            launch,
-        ),
-        Command::new(
-            "drive",
-            "BODY THROTTLE STEER BRAKE [HANDBRAKE]",
-            "Holds a vehicle's controls: throttle -1 (reverse) to 1, steer -1 (left) to 1, brake 0 to 1, handbrake 0 or 1.",
-            drive,
-        ),
         Command::new(
             "enter",
             "[BODY]",
@@ -44,19 +32,36 @@ pub fn commands() -> Vec<Command<App>> {
             "Launches rings of built-in cars at each other.",
             pile_up,
         ),
+    ]
+}
+
+pub fn for_any_world<H: WorldHost>() -> Vec<Command<H>> {
+    vec![
+        Command::new(
+            "launch",
+            "BODY VX VY VZ",
+            "Sets a body's velocity in the world, in m/s.",
+            launch,
+        ),
+        Command::new(
+            "drive",
+            "BODY THROTTLE STEER BRAKE [HANDBRAKE]",
+            "Holds a vehicle's controls: throttle -1 (reverse) to 1, steer -1 (left) to 1, brake 0 to 1, handbrake 0 or 1.",
+            drive,
+        ),
         Command::new("events", "", "Lists the damage events since it was last asked.", events),
     ]
 }
 
-fn launch(app: &mut App, args: &Args) -> Outcome {
-    app.stage.world.launch(body(args, 0)?, args.vector(1)?.into())?;
+fn launch(app: &mut impl WorldHost, args: &Args) -> Outcome {
+    app.world().launch(body(args, 0)?, args.vector(1)?.into())?;
     Ok(Reply::default())
 }
 
-fn drive(app: &mut App, args: &Args) -> Outcome {
+fn drive(app: &mut impl WorldHost, args: &Args) -> Outcome {
     let [throttle, steer, brake] = args.vector(1)?;
     let handbrake = args.len() > 4 && args.choice(4, &[("0", false), ("1", true)])?;
-    app.stage.world.drive(body(args, 0)?, Controls { throttle, steer, brake, handbrake })?;
+    app.world().drive(body(args, 0)?, Controls { throttle, steer, brake, handbrake })?;
     Ok(Reply::default())
 }
 
@@ -103,9 +108,9 @@ fn pile_up(app: &mut App, args: &Args) -> Outcome {
     Ok(Reply::default().with("bodies", ids.iter().map(|id| id.0).collect::<Value>()))
 }
 
-fn events(app: &mut App, _: &Args) -> Outcome {
-    let events: Vec<Event> = app.stage.world.take_events().collect();
-    let rows: Vec<Value> = events.iter().map(|event| describe(event, &app.stage.world)).collect();
+fn events(app: &mut impl WorldHost, _: &Args) -> Outcome {
+    let events: Vec<Event> = app.world().take_events().collect();
+    let rows: Vec<Value> = events.iter().map(|event| describe(event, app.world())).collect();
     Ok(Reply::lines(rows.iter().map(Value::to_string)).with("events", rows))
 }
 

@@ -9,6 +9,7 @@ use nalgebra::Vector3;
 use crate::FreeCamera;
 use crate::app::App;
 use crate::app::controls::Held;
+use crate::app::mode::Mode;
 
 /// Rolling the other way faster than this, in m/s, a pedal brakes instead of driving.
 const BRAKING_SPEED: f32 = 1.0;
@@ -57,12 +58,15 @@ impl App {
     }
 
     /// Gets out of the present vehicle, which brakes, and into another or none.
-    pub(super) fn take_wheel(&mut self, body: Option<BodyId>) -> Result<(), Error> {
+    pub(in crate::app) fn take_wheel(&mut self, body: Option<BodyId>) -> Result<(), Error> {
         let (old, controls) = (self.driven_body(), Controls::default());
         let world = &mut self.stage.world;
-        body.map_or(Ok(()), |id| world.drive(id, controls))?;
-        if let Some(old) = old.filter(|&old| Some(old) != body) {
-            world.drive(old, Controls { brake: 1.0, ..controls }).ok();
+        // In a replay it is only a passenger's seat.
+        if !matches!(self.mode, Mode::Replay(_)) {
+            body.map_or(Ok(()), |id| world.drive(id, controls))?;
+            if let Some(old) = old.filter(|&old| Some(old) != body) {
+                world.drive(old, Controls { brake: 1.0, ..controls }).ok();
+            }
         }
         let heading = body.map(|id| world.body(id).map(heading)).transpose()?;
         self.vehicles.driver =

@@ -10,7 +10,7 @@ pub mod rig;
 use crumple_console::settings;
 use crumple_content::rig::DeformProfile;
 
-pub use self::commands::commands;
+pub use self::commands::{commands, for_any_world};
 use self::driver::Driver;
 pub use self::driver::Pad;
 use super::App;
@@ -51,9 +51,9 @@ impl VehicleSettings {
 pub struct Vehicles {
     pub settings: VehicleSettings,
     pub pad: Pad,
-    driver: Option<Driver>,
+    pub driver: Option<Driver>,
     handbrake_is_held: bool,
-    default_profile: DeformProfile,
+    pub default_profile: DeformProfile,
 }
 
 impl App {

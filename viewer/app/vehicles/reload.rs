@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crumple_content::rig::{DeformProfile, Rig};
+use crumple_content::rig::DeformProfile;
 use crumple_sim::{Body, Design};
 
-use crate::app::App;
 use crate::app::reload::any_changed;
+use crate::app::{App, catalog};
 
 const PROFILE: &str = "the default deform profile";
 
@@ -24,7 +24,7 @@ impl App {
         });
         for source in stale.map(|(source, _)| source.to_owned()).collect::<Vec<_>>() {
             let (path, cache) = (source.clone(), self.folders.cache.clone());
-            let load = move || Ok(Design::new(Rig::open(&path, cache.as_deref())?));
+            let load = move || catalog::load(&path, cache.as_deref());
             self.reloads
                 .start(subject(&source), load, move |app, design| app.refit(&source, design));
         }

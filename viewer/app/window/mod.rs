@@ -49,6 +49,9 @@ fn run_without_display(
     source: &Source,
     options: &Options,
 ) -> anyhow::Result<ExitCode> {
+    if options.joining.join.is_some() {
+        bail!("there is no display; add --headless to join without one");
+    }
     if let Some(file) = &source.file {
         // A picture named after the file might overwrite one of its textures.
         launch.abandon()?;
@@ -118,8 +121,8 @@ struct Viewer {
     window: Arc<Window>,
     /// Input that the next frames have yet to see.
     events: VecDeque<WindowEvent>,
-    /// The first scene while it loads, and the lines of `--exec` that wait for it.
-    opening: Option<(Background<LoadedScene>, Vec<String>)>,
+    /// The first scene while it loads, and the options that wait for it.
+    opening: Option<(Background<LoadedScene>, Options)>,
     gamepads: Gamepads,
     last_frame: Instant,
     is_covered: bool,
@@ -151,7 +154,7 @@ impl Viewer {
             app,
             window,
             events: VecDeque::new(),
-            opening: Some((load, options.exec.clone())),
+            opening: Some((load, options.clone())),
             gamepads: Gamepads::open(),
             last_frame: Instant::now(),
             is_covered: false,
@@ -164,9 +167,10 @@ impl Viewer {
 
     /// Does nothing until it has loaded.
     fn enter_first_scene(&mut self) -> anyhow::Result<()> {
-        if let Some((load, lines)) = self.opening.take_if(|(load, _)| load.is_finished()) {
+        if let Some((load, options)) = self.opening.take_if(|(load, _)| load.is_finished()) {
             self.app.open(&self.app.source.clone(), load.wait()?)?;
-            for line in &lines {
+            self.app.join_at_start(&options.joining)?;
+            for line in &options.exec {
                 self.app.execute(line).iter().for_each(Answer::log);
             }
         }

@@ -81,6 +81,12 @@ impl EffectPlayer {
         errors
     }
 
+    /// Ends every burst.
+    pub(super) fn restart(&mut self) {
+        self.waiting.clear();
+        self.retain(|_, _| false);
+    }
+
     pub(super) fn forget_scenery(&mut self) {
         (self.obstacles, self.obstacle_job) = (None, None);
     }

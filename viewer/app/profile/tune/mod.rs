@@ -65,7 +65,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Reply> {
     }
 
     let lowered = knobs::lowered(&knobs, &findings.rungs);
-    write_atomically(&path, &profile_text(&app, name, &lowered, &reply.text))?;
+    write_atomically(&path, profile_text(&app, name, &lowered, &reply.text))?;
     reply.text +=
         &format!("\nthat meets {target_ms} ms: wrote the profile {name} to {}", path.display());
     let cvars: serde_json::Value = lowered.into_iter().map(|set| (set.name, set.text)).collect();
