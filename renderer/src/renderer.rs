@@ -252,7 +252,9 @@ impl Renderer {
         let triangles = self.graph.download(picture.triangles)?;
         let mut commands = self.queue.begin()?;
         let patience = if window.is_some() { Patience::Hurry } else { Patience::Wait };
-        self.graph.record(&mut self.pipelines, patience, &mut commands)?;
+        if !self.graph.record(&mut self.pipelines, patience, &mut commands)? {
+            self.passes.particles.start_again();
+        }
         let cpu_ms = start.elapsed().as_secs_f32() * 1000.0;
         self.queue.submit(commands, window, InFlight { triangles, cpu_ms })
     }

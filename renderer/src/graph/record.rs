@@ -13,15 +13,16 @@ type Resolved<'a> = std::slice::Iter<'a, Arc<Pipeline>>;
 
 impl Graph {
     /// Records every pass, and leaves the graph empty for the next frame. Pipelines are found
-    /// first, so that new ones compile together and a failure records nothing.
+    /// first, so that new ones compile together and a failure records nothing. Returns false if, in a
+    /// hurry, it left out the particles' passes because their pipelines are still compiling.
     pub fn record(
         &mut self,
         pipelines: &mut Pipelines,
         patience: Patience,
         commands: &mut Commands,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let tunables = Descriptor::Uniform(self.stage(pipelines.tunable_values())?);
-        let mut keys = Vec::new();
+        let (mut keys, mut optional_keys) = (Vec::new(), Vec::new());
         let mut passes = std::mem::take(&mut self.passes);
         for pass in &mut passes {
             for (index, bindings) in pass.work.bindings_mut().into_iter().enumerate() {
@@ -36,8 +37,13 @@ impl Graph {
                     }
                 }
             }
-            add_keys(&pass.work, pipelines, &mut keys)?;
+            if patience == Patience::Hurry && is_optional(pass) {
+                add_keys(&pass.work, pipelines, &mut optional_keys)?;
+            }
         }
+        let is_whole = pipelines.are_ready(&optional_keys)?;
+        passes.retain(|pass| is_whole || !is_optional(pass));
+        passes.iter().try_for_each(|pass| add_keys(&pass.work, pipelines, &mut keys))?;
         let resolved = pipelines.resolve(&keys, patience)?;
         let mut resolved = resolved.iter();
         for run in passes.chunk_by(|a, b| a.name == b.name) {
@@ -48,8 +54,13 @@ impl Graph {
         self.staging.end_frame();
         self.images.end_frame();
         self.buffers.end_frame();
-        Ok(())
+        Ok(is_whole)
     }
+}
+
+/// No other pass needs what these make.
+fn is_optional(pass: &Pass) -> bool {
+    pass.name.starts_with("particle")
 }
 
 fn layout(bindings: &Bindings, pipelines: &mut Pipelines) -> Result<Arc<SetLayout>> {

@@ -68,6 +68,10 @@ impl Pool {
         self.tenants.iter_mut().map(turn).collect()
     }
 
+    pub fn forget_ages(&mut self) {
+        self.tenants.values_mut().for_each(|tenant| tenant.age = None);
+    }
+
     fn admit(&mut self, burst: &Burst, free: &mut RangeAllocator<u32>) {
         let count = burst.count.min(free.initial_range().end);
         self.dropped += u64::from(burst.count - count);

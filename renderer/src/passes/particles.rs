@@ -104,6 +104,11 @@ impl System {
         Ok(Some(Visible { shown, order, sprites, groups: records.groups }))
     }
 
+    /// For when a frame's passes did not run: the bursts catch up from their start in the next.
+    pub fn start_again(&mut self) {
+        self.pool.forget_ages();
+    }
+
     fn buffer(&mut self, graph: &Graph, capacity: u32) -> Result<Slice> {
         let size = u64::from(capacity) * size_of::<Particle>() as u64;
         let buffer = match self.buffer.take().filter(|buffer| buffer.size == size) {

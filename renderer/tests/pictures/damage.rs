@@ -9,9 +9,9 @@ use nalgebra::{Matrix4, Point3, Vector3};
 use crate::studio::*;
 
 const RESOLUTION: [u32; 3] = [3, 4, 5];
-const NODES: usize = 3 * 4 * 5;
+pub const NODES: usize = 3 * 4 * 5;
 
-fn body(id: u64) -> Body<'static> {
+pub fn body(id: u64) -> Body<'static> {
     let bounds = Aabb { min: Point3::new(-1.0, -1.0, -0.7), max: Point3::new(1.0, 1.0, 1.3) };
     Body {
         id,
@@ -32,11 +32,11 @@ fn field(offset: impl Fn(Point3<f32>) -> [f32; 3]) -> Vec<[f32; 3]> {
     (0..NODES).map(|i| offset(body(0).bounds.min + place(i) * 2.0)).collect()
 }
 
-fn data<T>(version: u64, values: &[T]) -> Option<NodeData<'_, T>> {
+pub fn data<T>(version: u64, values: &[T]) -> Option<NodeData<'_, T>> {
     Some(NodeData { version, values })
 }
 
-fn on(body: usize) -> Option<Attachment> {
+pub fn on(body: usize) -> Option<Attachment> {
     Some(Attachment {
         body,
         body_from_local: Matrix4::identity(),

@@ -7,8 +7,8 @@ use crumple_content::{
     Projection, Ripple, Sky, Spacer, Sun,
 };
 use crumple_renderer::{
-    AssemblyId, Body, Earlier, Frame, Instance, Line, Options, Overlay, RenderSettings, Renderer,
-    WaterDetails, validation_errors,
+    AssemblyId, Body, Burst, DirtOrder, Earlier, Frame, Instance, Line, Obstacles, Options,
+    Overlay, Pane, Particles, RenderSettings, Renderer, WaterDetails, validation_errors,
 };
 use crumple_shaders::Library;
 use nalgebra::{Matrix4, Point3, UnitVector3, Vector3};
@@ -27,6 +27,10 @@ pub struct Studio {
     pub ripples: Vec<Ripple>,
     pub earlier: Option<(Camera, Vec<Matrix4<f32>>)>,
     pub time: f64,
+    pub panes: Vec<Pane>,
+    pub dirt_order: DirtOrder,
+    pub bursts: Vec<Burst>,
+    pub obstacles: Option<Arc<Obstacles>>,
     pub lines: Vec<Line>,
     pub overlay: Overlay,
     /// After `renderer`, so that it also sees what the renderer leaks.
@@ -79,6 +83,10 @@ impl Studio {
             ripples: Vec::new(),
             earlier: None,
             time: 0.0,
+            panes: Vec::new(),
+            dirt_order: DirtOrder::default(),
+            bursts: Vec::new(),
+            obstacles: None,
             lines: Vec::new(),
             overlay: Overlay::default(),
             _validation: ValidationCheck,
@@ -136,9 +144,13 @@ impl Studio {
 
     pub fn shoot_with(&mut self, bodies: &[Body]) -> Shot {
         let frame = Frame {
-            panes: &[],
-            dirt_order: Default::default(),
-            particles: Default::default(),
+            panes: &self.panes,
+            dirt_order: self.dirt_order,
+            particles: Particles {
+                time: self.time,
+                bursts: &self.bursts,
+                obstacles: self.obstacles.as_ref(),
+            },
             time: self.time,
             lamps: &[],
             postures: &[],

@@ -28,14 +28,20 @@ struct Grime {
 
 const float SPOTS_PER_METRE = 34.0;
 
-Grime grime_at(vec3 position, float height, float upward) {
+// The fine noise is left at its mean, which is all that shows of it from afar.
+Grime distant_grime_at(vec3 position, float height, float upward) {
     vec4 patches = noise_at(position, vec3(2.6, 3.4, 1.5));
     // Spray climbs as it is blown back.
     vec3 blown = position + vec3(0.0, 0.25 * position.z + 0.02 * patches.w, 0.0);
     vec4 streaks = noise_at(blown, vec3(13.0, 17.0, 5.0));
+    return Grime(patches, streaks, vec4(0.0), vec4(0.0, 0.0, 0.0, 0.5), height, upward);
+}
+
+Grime grime_at(vec3 position, float height, float upward) {
+    Grime grime = distant_grime_at(position, height, upward);
     vec4 grain = noise_at(position, vec3(70.0));
-    vec4 spots = cell_noise(NOISE_TWIST * (position * SPOTS_PER_METRE) + 0.12 * streaks.w);
-    return Grime(patches, streaks, grain, vec4(spots.xyz * NOISE_TWIST, spots.w), height, upward);
+    vec4 spots = cell_noise(NOISE_TWIST * (position * SPOTS_PER_METRE) + 0.12 * grime.streaks.w);
+    return Grime(grime.patches, grime.streaks, grain, vec4(spots.xyz * NOISE_TWIST, spots.w), height, upward);
 }
 
 // A thin matt film, which settles on what faces up and clings low down.
@@ -81,15 +87,21 @@ vec3 add_snow(inout Surface surface, Grime grime, float amount) {
     return share * ((0.02 + 0.05 * ramp(0.25, 0.0, depth)) * grime.patches.xyz + 0.006 * grime.streaks.xyz + 0.002 * grime.grain.xyz);
 }
 
-// Darkens what soaks it up, and beads and runs on the rest. Returns the gradient of its depth.
-vec3 add_wet(inout Surface surface, Grime grime, vec3 position, float amount) {
+// Darkens and glazes a surface. Returns how soaked it is, and how porous.
+vec2 soak(inout Surface surface, Grime grime, float amount) {
     float soaked = saturate(amount * (1.4 + 0.5 * grime.patches.w));
     float porous = ramp(0.3, 0.8, surface.roughness) * (1.0 - surface.metallic);
     surface.color *= 1.0 - WET_DARKENING * soaked * mix(0.35, 1.0, porous);
     surface.roughness *= 1.0 - 0.45 * soaked;
     surface.coat_roughness = mix(surface.coat_roughness, mix(0.03, 0.16, porous), soaked);
     surface.coat = max(surface.coat, soaked);
+    return vec2(soaked, porous);
+}
 
+// Darkens what soaks it up, and beads and runs on the rest. Returns the gradient of its depth.
+vec3 add_wet(inout Surface surface, Grime grime, vec3 position, float amount) {
+    vec2 uptake = soak(surface, grime, amount);
+    float soaked = uptake.x, porous = uptake.y;
     float radius = amount * (0.36 + 0.14 * grime.streaks.w);
     float drop = edge(radius - grime.spots.w, 0.02) * ramp(0.0, 0.12, amount);
     vec4 runs = noise_at(position + 0.004 * grime.streaks.w, vec3(42.0, 1.6, 42.0));

@@ -14,6 +14,9 @@
 // Layer 2 is the rank of each kind of dirt.
 uniform sampler2DArray coating_atlas;
 
+// A pixel's width and height together, in metres, beyond which drops and splashes blur away.
+const float DISTANT_PIXEL = 0.05;
+
 vec4 coating(float layer) { return sample_lattice(coating_atlas, layer, v_body_place.xyz, v_body_slot); }
 
 // Each channel's place in the stack, from 0 at the bottom to 3.
@@ -33,6 +36,17 @@ void paint_dirt(inout Surface surface, vec3 normal, inout vec3 gradient, inout v
     vec4 order = layer_order();
     if (paint_custom_dirt(surface, amounts, order, position, height)) return;
 
+#ifdef SEE_THROUGH
+    // Glass is blended layer on layer, so where a pixel is too wide to show relief it gets none.
+    if (!HAS(DIRT_ORDER) && length(dFdxCoarse(position)) + length(dFdyCoarse(position)) > DISTANT_PIXEL) {
+        Grime distant = distant_grime_at(position, height, upward);
+        add_dust(surface, distant, amounts.x);
+        add_mud(surface, distant, amounts.y);
+        add_snow(surface, distant, amounts.z);
+        soak(surface, distant, amounts.w);
+        return;
+    }
+#endif
     Grime grime = grime_at(position, height, upward);
     // In the channels' own order, one round paints them all.
     for (float place = 0.0; place < (HAS(DIRT_ORDER) ? 4.0 : 1.0); place++) {
