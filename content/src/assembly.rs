@@ -1,6 +1,6 @@
 //! Rigid groups of primitives: the unit that is placed in a frame.
 
-use nalgebra::Matrix4;
+use nalgebra::{Matrix4, Point3};
 
 use crate::{Aabb, Model, Primitive};
 
@@ -28,5 +28,18 @@ impl Assembly {
             geometry.bounds.transformed(&piece.assembly_from_geometry)
         });
         boxes.fold(Aabb::EMPTY, Aabb::union)
+    }
+}
+
+impl Model {
+    /// A piece's triangles, in the space of its assembly.
+    pub fn triangles_of(&self, piece: Piece) -> impl Iterator<Item = [Point3<f32>; 3]> {
+        let geometry = &self.geometries[piece.primitive.geometry];
+        let place = move |vertex: u32| {
+            piece
+                .assembly_from_geometry
+                .transform_point(&geometry.positions[vertex as usize].into())
+        };
+        geometry.triangles().iter().map(move |triangle| triangle.map(place))
     }
 }

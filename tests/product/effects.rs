@@ -8,14 +8,14 @@ use crate::support::{BLUE, GREEN, Sandbox, Session};
 fn blob(color: [u8; 3]) -> String {
     let color = color.map(|channel| channel / 255);
     format!(
-        "[[emitter]]\nsprite = 'Drop'\ncount = 1\nsize = 2\nlife = 0.3\nspeed = 0\ngravity = 0\ncolor = {color:?}\n"
+        "[[emitter]]\nsprite = 'Drop'\ncount = 1\nsize = 3\nlife = 0.3\nspeed = 0\ngravity = 0\ncolor = {color:?}\n"
     )
 }
 
 fn share_after(session: &mut Session, effect: &str, color: [u8; 3]) -> f32 {
     session.ok(&format!("effect {effect} 0 1.5 0"));
     session.ok("step");
-    session.screenshot().share_of(color)
+    session.screenshot().share_tinted(color)
 }
 
 #[test]

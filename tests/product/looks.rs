@@ -35,10 +35,7 @@ fn a_dirt_look_reloads_outlasts_mistakes_and_is_unset() {
     session.ok("Crushform.Look.BodyDirt body.glsl");
     session.ok("Crushform.Look.WheelDirt wheel.glsl");
     let custom = session.screenshot();
-    assert!(
-        custom.share_of(GREEN) > 0.05
-            && custom.share(|[red, green, blue]| blue / 2 > red.max(green)) > 0.01
-    );
+    assert!(custom.share_tinted(GREEN) > 0.05 && custom.share_tinted(BLUE) > 0.005);
 
     for (text, words) in [
         ("void look(float Mud) {}", "body.glsl:1: the output BaseColor is required"),
@@ -57,7 +54,7 @@ fn a_dirt_look_reloads_outlasts_mistakes_and_is_unset() {
     assert_eq!(session.screenshot().changed(&custom, 0), 0.0, "the present look stays");
     session.save("body.glsl", matt(BLUE));
     assert_eq!(
-        (session.screenshot().share_of(GREEN), &session.ok("stats")["errors"]),
+        (session.screenshot().share_tinted(GREEN), &session.ok("stats")["errors"]),
         (0.0, &json!([]))
     );
 
@@ -78,7 +75,7 @@ fn glass_needs_an_opacity_and_every_example_works() {
     session.ok("Crushform.Look.Glass glass.glsl");
     assert!(session.ok("stats")["errors"][0].as_str().unwrap().contains("Opacity is required"));
     session.save("glass.glsl", look(GREEN, "out float Opacity", "Opacity = 1.0;"));
-    assert!(session.screenshot().share_of(GREEN) > 0.01);
+    assert!(session.screenshot().share_tinted(GREEN) > 0.01);
 
     for (setting, example) in [
         ("Crushform.Look.Glass", "glass"),
@@ -100,8 +97,8 @@ fn a_scene_s_material_names_a_surface_function_that_reloads() {
     sandbox.write("scenes/ground.glsl", matt(GREEN));
     sandbox.write("scenes/flat.toml", "[ground]\nmaterial.surface = 'ground.glsl'\n");
     let mut session = sandbox.headless(&["scenes/flat.toml"]);
-    assert!(session.screenshot().share_of(GREEN) > 0.3);
+    assert!(session.screenshot().share_tinted(GREEN) > 0.3);
     session.save("scenes/ground.glsl", matt(BLUE));
-    assert!(session.screenshot().share_of(BLUE) > 0.3);
+    assert!(session.screenshot().share_tinted(BLUE) > 0.3);
     session.finish();
 }

@@ -76,6 +76,7 @@ pub(super) fn cut(
 
     for corners in fill(&edges) {
         let [a, b, c] = corners.map(|at| origin + x_axis * at.x + y_axis * at.y);
+        let normal = normal * (corners[1] - corners[0]).perp(&(corners[2] - corners[0])).signum();
         halves[0].push(inside.triangle([a, b, c], normal));
         halves[1].push(inside.triangle([a, c, b], -normal));
     }
@@ -89,7 +90,7 @@ fn x_at([from, to]: &Edge, y: f32) -> f32 {
     from.x + (to.x - from.x) * ((y - from.y) / (to.y - from.y)).clamp(0.0, 1.0)
 }
 
-/// Counter-clockwise triangles over all that the edges wind round. A sweep into trapezoids takes
+/// Triangles over all that the edges wind round, facing as they wind. A sweep into trapezoids takes
 /// holes, overlaps and gaps in its stride, where ear clipping would need clean loops.
 fn fill(edges: &[Edge]) -> Vec<[Vector2<f32>; 3]> {
     let mut levels: Vec<f32> = edges.as_flattened().iter().map(|end| end.y).collect();
@@ -117,7 +118,7 @@ fn fill(edges: &[Edge]) -> Vec<[Vector2<f32>; 3]> {
                 [(b.x - a.x, [a, b, c]), (c.x - d.x, [a, c, d])]
                     .into_iter()
                     .filter(|it| it.0 > SLIVER)
-                    .map(|it| it.1),
+                    .map(|(_, [a, b, c])| if rises(&edges[left]) { [a, b, c] } else { [a, c, b] }),
             );
         }
         let new: Vec<_> =
@@ -127,13 +128,19 @@ fn fill(edges: &[Edge]) -> Vec<[Vector2<f32>; 3]> {
     triangles
 }
 
-/// The pairs of edges, from left to right, between which the winding number is not zero.
+fn rises([from, to]: &Edge) -> bool {
+    to.y > from.y
+}
+
+/// Pairs the edges from left to right as brackets pair. Where parts overlap, each so gets a face
+/// of its own, and stays closed for the next cut.
 fn wound_spans(sorted: &[usize], edges: &[Edge]) -> Vec<[usize; 2]> {
-    let (mut spans, mut winding, mut left) = (Vec::new(), 0, 0);
+    let (mut spans, mut opened) = (Vec::new(), Vec::<usize>::new());
     for &edge in sorted {
-        left = if winding == 0 { edge } else { left };
-        winding += if edges[edge][1].y > edges[edge][0].y { 1 } else { -1 };
-        spans.extend((winding == 0).then_some([left, edge]));
+        match opened.pop_if(|left| rises(&edges[*left]) != rises(&edges[edge])) {
+            Some(left) => spans.push([left, edge]),
+            None => opened.push(edge),
+        }
     }
     spans
 }

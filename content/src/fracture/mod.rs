@@ -131,6 +131,8 @@ fn add_inner_material(model: &mut Model, pattern: &Pattern) -> usize {
         name: "inside".into(),
         base_color: [red, green, blue, 1.0],
         metallic: 0.0,
+        // A mesh that is inside out has its cuts inside out too.
+        double_sided: true,
         roughness: pattern.inner_roughness,
         transmission: pattern.inner_transmission,
         ..Material::default()

@@ -24,19 +24,6 @@ pub struct Sheet {
     pub piece: Piece,
 }
 
-impl Rig {
-    /// A piece's triangles, in the space of its group.
-    pub fn triangles_of(&self, piece: Piece) -> impl Iterator<Item = [Point3<f32>; 3]> {
-        let geometry = &self.model.geometries[piece.primitive.geometry];
-        let place = move |vertex: u32| {
-            piece
-                .assembly_from_geometry
-                .transform_point(&geometry.positions[vertex as usize].into())
-        };
-        geometry.triangles().iter().map(move |triangle| triangle.map(place))
-    }
-}
-
 /// Fills in the rig's `sheets`.
 pub(super) fn separate(rig: &mut Rig, cache: &GeometryCache) {
     let regions: Vec<Aabb> = rig.panes.iter().map(|it| grown(it.region.into(), MARGIN)).collect();
@@ -76,7 +63,8 @@ fn glass_in(rig: &Rig, region: &Aabb) -> Option<usize> {
     (0..=3).rev().find_map(|wanted| {
         let mut areas: BTreeMap<usize, f32> = BTreeMap::new();
         for &piece in pieces.iter().filter(|piece| likeness(piece) == wanted) {
-            for [a, b, c] in rig.triangles_of(piece).filter(|it| holds(region, centroid(it))) {
+            for [a, b, c] in rig.model.triangles_of(piece).filter(|it| holds(region, centroid(it)))
+            {
                 *areas.entry(piece.primitive.material).or_default() +=
                     (b - a).cross(&(c - a)).norm();
             }
@@ -98,7 +86,7 @@ fn split(
     }
     let whole = Arc::clone(&rig.model.geometries[piece.primitive.geometry]);
     let mut indices: BTreeMap<Option<usize>, Vec<u32>> = BTreeMap::new();
-    for (corners, triangle) in rig.triangles_of(piece).zip(whole.triangles()) {
+    for (corners, triangle) in rig.model.triangles_of(piece).zip(whole.triangles()) {
         // A windscreen's box reaches round the corners of the side windows, whose own are tighter.
         let around =
             panes.iter().filter(|&&pane| corners.iter().all(|&it| holds(&regions[pane], it)));

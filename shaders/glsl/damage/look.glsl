@@ -32,7 +32,7 @@ void paint_dirt(inout Surface surface, vec3 normal, inout vec3 gradient, inout v
     vec3 position = v_body_position.xyz;
     // A wheel turns, so no side of it is the lowest or faces up.
     vec4 amounts = HAS(WHEEL_DIRT) ? unpackUnorm4x8(v_body_extras.x) : coating(0.0);
-    float height = HAS(WHEEL_DIRT) ? 0.6 : v_body_place.w, upward = HAS(WHEEL_DIRT) ? 0.3 : normal.y;
+    float height = HAS(WHEEL_DIRT) ? 0.35 : v_body_place.w, upward = HAS(WHEEL_DIRT) ? 0.3 : normal.y;
     vec4 order = layer_order();
     if (paint_custom_dirt(surface, amounts, order, position, height)) return;
 

@@ -31,7 +31,8 @@ impl PaneShape {
     /// Nothing for a pane whose region holds no glass.
     pub fn of(rig: &Rig, pane: usize) -> Option<Self> {
         let sheets = || rig.sheets.iter().filter(|sheet| sheet.pane == pane);
-        let triangles: Vec<_> = sheets().flat_map(|sheet| rig.triangles_of(sheet.piece)).collect();
+        let triangles: Vec<_> =
+            sheets().flat_map(|sheet| rig.model.triangles_of(sheet.piece)).collect();
         let facing = |[a, b, c]: &[Point3<f32>; 3]| (b - a).cross(&(c - a));
         let middle = |[a, b, c]: &[Point3<f32>; 3]| (a.coords + b.coords + c.coords) / 3.0;
         let weight: f32 = triangles.iter().map(|it| facing(it).norm()).sum();

@@ -54,6 +54,8 @@ pub struct PropDesign {
     profile: Profile,
     fractured: Fractured,
     pub(super) whole: Solid,
+    /// What is drawn of the whole, to find the point that a hit lands on.
+    pub(super) surface: SharedShape,
     pub(super) pieces: Vec<Solid>,
 }
 
@@ -72,7 +74,8 @@ impl PropDesign {
             .iter()
             .map(|it| Solid::new(it, profile.density, DEBRIS_FIT))
             .collect();
-        Ok(Self { names, profile, fractured, whole, pieces })
+        let surface = surface(&fractured).unwrap_or_else(|| whole.shape.clone());
+        Ok(Self { names, profile, fractured, whole, surface, pieces })
     }
 
     /// What it takes, and the effects that it asks for.
@@ -93,4 +96,13 @@ impl PropDesign {
     pub fn fractured(&self) -> &Fractured {
         &self.fractured
     }
+}
+
+fn surface(fractured: &Fractured) -> Option<SharedShape> {
+    let pieces = fractured.whole.assembly.pieces.iter();
+    let corners = pieces.flat_map(|&piece| fractured.model.triangles_of(piece)).flatten();
+    let points: Vec<_> = corners.map(physics::to_glam).collect();
+    let triangles =
+        (0..points.len() as u32 / 3).map(|at| [0, 1, 2].map(|corner| 3 * at + corner)).collect();
+    SharedShape::trimesh(points, triangles).ok()
 }

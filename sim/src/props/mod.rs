@@ -159,7 +159,7 @@ impl Prop {
 
     /// How far along a ray in the world it begins, if it is intact, and its normal there.
     pub(crate) fn cast(&self, ray: Ray) -> Option<(f32, Vector3<f32>)> {
-        let (shape, pose) = (&self.design.whole.shape, physics::to_pose(&self.motion.pose));
+        let (shape, pose) = (&self.design.surface, physics::to_pose(&self.motion.pose));
         let hit = shape
             .cast_ray_and_get_normal(&pose, &ray.into(), f32::MAX, true)
             .filter(|_| !self.is_broken())?;
@@ -173,6 +173,17 @@ impl Prop {
     pub(crate) fn strike(&mut self, hit: &Hit, physics: &mut Physics, context: &mut Context) {
         let Some(handle) = self.handle else { return };
         let profile = self.design.profile();
+        // A vehicle meets the hull, which spans the air under a table.
+        let nearest = self.design.surface.project_point(
+            &physics::to_pose(&self.motion.pose),
+            to_glam(hit.point),
+            false,
+        );
+        let nearest = nalgebra::Point3::from(from_glam(nearest.point));
+        let hit = &Hit {
+            point: if (nearest - hit.point).norm() > 0.01 { nearest } else { hit.point },
+            ..*hit
+        };
         let is_heavy = hit.power >= profile.effects.heavy_power
             || hit.impulse >= profile.effects.heavy_impulse;
         self.request(

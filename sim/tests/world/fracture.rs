@@ -94,18 +94,9 @@ fn wood_splits_along_its_length() {
 #[test]
 fn open_flat_doubled_finned_and_hollow_meshes_get_walls() {
     let (finned, doubled) = ([&BOX[..], &[[0, 1, 7, 6]]].concat(), [BOX, BOX].concat());
-    for quads in [&BOX[..5], &BOX[..1], &finned] {
+    for quads in [&BOX[..5], &BOX[..1], &finned, &doubled] {
         assert_closed(&fractured(&model([1.0; 3], quads), Pattern::default()), 20, 0.02);
     }
-    let twice = fractured(&model([1.0; 3], &doubled), Pattern::default());
-    assert!(
-        twice.fragments.len() >= 20
-            && twice.fragments.iter().all(|it| it
-                .assembly
-                .pieces
-                .iter()
-                .any(|it| it.primitive.material == 1))
-    );
     let hollow =
         fractured(&model([1.0; 3], &BOX), Pattern { hollow_above: 0.3, ..Pattern::default() });
     assert_closed(&hollow, 20, 0.02);

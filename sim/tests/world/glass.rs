@@ -39,7 +39,7 @@ fn every_pane_is_a_piece_of_its_own_that_faces_out() {
         let sheet = car.rig().sheets.iter().find(|sheet| sheet.pane == index).unwrap();
         assert!(car.rig().model.materials[sheet.piece.primitive.material].is_pane);
         assert!(
-            car.rig().triangles_of(sheet.piece).flatten().all(|it| shape.distance(it) < 0.06),
+            car.rig().model.triangles_of(sheet.piece).flatten().all(|it| shape.distance(it) < 0.06),
             "{}",
             pane.name
         );

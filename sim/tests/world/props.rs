@@ -186,14 +186,14 @@ fn a_stacked_prop_falls_when_the_one_below_breaks_and_a_thrown_one_breaks_as_it_
 
 #[test]
 fn a_repair_stands_a_prop_up_as_it_was_placed() {
-    let (mut yard, mut untouched) = (Yard::new("bench", "wood"), Yard::new("bench", "wood"));
+    let (mut yard, mut untouched) = (Yard::new("crate", "wood"), Yard::new("crate", "wood"));
     yard.strike(Power::Massive);
     [&mut yard, &mut untouched].into_iter().for_each(|it| it.run(0.5));
     yard.world.repair(yard.id).unwrap();
     assert_eq!(yard.world.state_hash(), untouched.world.state_hash());
     assert_eq!(
         yard.world
-            .pick(Ray { origin: Point3::new(0.0, 0.4, 5.0), direction: -Vector3::z() })
+            .pick(Ray { origin: Point3::new(0.0, 0.45, 5.0), direction: -Vector3::z() })
             .unwrap()
             .0,
         yard.id

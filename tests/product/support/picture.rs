@@ -47,6 +47,15 @@ impl Picture {
         self.share(|pixel| (0..3).all(|channel| pixel[channel].abs_diff(color[channel]) < 70))
     }
 
+    /// The share of pixels in which the channel of a pure `color` is far above the other two, as it
+    /// is on a lit surface of that colour.
+    pub fn share_tinted(&self, color: [u8; 3]) -> f32 {
+        let own = color.iter().position(|channel| *channel > 0).unwrap();
+        self.share(|pixel| {
+            pixel[own] > 100 && [1, 2].iter().all(|step| pixel[(own + step) % 3] < pixel[own] / 2)
+        })
+    }
+
     /// The share of pixels in which some channel differs by more than `tolerance`.
     #[track_caller]
     pub fn changed(&self, other: &Self, tolerance: u8) -> f32 {

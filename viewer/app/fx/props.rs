@@ -65,7 +65,7 @@ fn strike(app: &mut App, args: &Args) -> Outcome {
         direction,
     };
     let hit = match app.stage.world.aim_at_prop(id, ray, power) {
-        // The middle of a bent thing's box may lie outside it.
+        // The middle of a table is air, and the hit then lands as near to it as it can.
         Err(crumple_sim::Error::Miss(_)) => Hit::new(middle, -direction, direction, power),
         hit => hit?,
     };
