@@ -44,7 +44,7 @@ pub use parameters::{Channels, Choice, Parameter, Texture, Value};
 pub use playback::{Act, Group, Playback, Pose, Posture};
 pub use progress::import_progress;
 pub use scene::{
-    Covering, PlacedModel, PropSpawn, Scene, SceneCvar, SceneHit, Solid, VehicleSpawn,
+    Covering, PlacedModel, PropSpawn, Scene, SceneCvar, SceneHit, Shot, Solid, VehicleSpawn,
 };
 pub use stylized::{Gradient, Gradients, Master, SpecPanorama, Stop, Stylized};
 pub use water::{Decal, Plane, Ripple, Spacer, Water, WaterBody};

@@ -218,3 +218,44 @@ fn dragging_a_gradient_s_stop_changes_the_picture_and_saves() {
     assert!(saved.starts_with("# Mine\n") && saved.contains("at = 0.6"), "{saved}");
     quit(display);
 }
+
+#[test]
+fn a_drag_on_a_car_sprays_washes_and_scratches_it() {
+    let sandbox = Sandbox::new();
+    let display = open(&sandbox, "us", "spawn car; camera 4 1.2 0 0 0.55 0; tool.Radius 0.6");
+    let (new, door) = (sandbox.picture("first.png"), [0.4, 0.4, 0.6, 0.6]);
+    wait_for_match(&display, &new);
+    for (key, what, is_marked) in
+        [("9", "mud", true), ("0", "a clean door", false), ("8", "scratches", true)]
+    {
+        display.xdotool(&["key", key, "mousemove", "270", "190", "mousedown", "1"]);
+        let side = std::cell::Cell::new(false);
+        let screen = display.wait_for(what, SIZE, |it| {
+            display.xdotool(&[
+                "mousemove",
+                if side.replace(!side.get()) { "260" } else { "300" },
+                "190",
+            ]);
+            (it.crop(door).changed(&new.crop(door), 8) > 0.05) == is_marked
+        });
+        display.xdotool(&["mouseup", "1"]);
+        let horizon = [0.0, 0.0, 1.0, 0.15];
+        assert_eq!(screen.crop(horizon).changed(&new.crop(horizon), 1), 0.0, "the camera stays");
+    }
+    quit(display);
+}
+
+#[test]
+fn a_tour_plays_until_a_key_is_pressed() {
+    let sandbox = Sandbox::new();
+    let skyward = "[[shot]]\nfrom = [0, 1, 0]\nto = [0, 1, 1]\ntarget = [0, 99, 9]\nseconds = 5\n";
+    sandbox.write(
+        "tour.toml",
+        format!("[camera]\nposition = [0, 5, 1]\n[sky]\ncolor = [0, 0, 1]\n[ground]\n{skyward}"),
+    );
+    let display = Display::open(&sandbox, "us", &[&["tour.toml"], &PLAIN[1..]].concat());
+    display.wait_for("the sky", SIZE, |it| it.share_of(crate::support::BLUE) > 0.5);
+    display.xdotool(&["key", "x"]);
+    display.wait_for("the ground", SIZE, |it| it.share_of(crate::support::BLUE) == 0.0);
+    quit(display);
+}

@@ -6,6 +6,7 @@ use crumple_console::{Command, Console, Outcome, Reply, settings};
 use nalgebra::Vector3;
 
 use super::App;
+use super::tools::Tool;
 
 settings! {
     /// The window, its camera and its tools.
@@ -18,6 +19,12 @@ settings! {
         "t.MaxFPS" => max_fps: u32 = 0, range(0.0, 1000.0), saved();
         /// The speed of the blow that a click gives.
         "tool.HitSpeed" => hit_speed: f32 = 9.0, range(1.0, 40.0), unit("m/s"), saved();
+        /// What the left button does to a body.
+        "tool.Mode" => tool: Tool = Tool::Dent;
+        /// How far round the mouse dirt is sprayed or washed.
+        "tool.Radius" => tool_radius: f32 = 0.4, range(0.05, 10.0), unit("m"), saved();
+        /// Whether the window opens with the scene's tour, if it has one.
+        "ui.Tour" => tour: bool = true, saved();
         /// Whether the window fills the screen.
         "ui.Fullscreen" => fullscreen: bool = false, saved();
         /// Whether the controls are listed on screen.
@@ -58,6 +65,15 @@ pub const SHORTCUTS: &[Shortcut] = &[
             ("2", "dirt all mud 0.7"),
             ("3", "dirt all snow 0.7"),
             ("4", "dirt all wet 1"),
+        ],
+    },
+    Shortcut {
+        label: "Tools: dent, scratch, spray, wash",
+        binds: &[
+            ("7", "tool.Mode Dent"),
+            ("8", "tool.Mode Scratch"),
+            ("9", "toggle tool.Mode Mud Dust Snow Wet"),
+            ("0", "tool.Mode Wash"),
         ],
     },
     Shortcut { label: "Wash, repair", binds: &[("5", "wash all"), ("6", "repair all")] },

@@ -101,6 +101,7 @@ impl Launch {
             fx: super::fx::Fx::new(options.project.clone(), folders.checkout.clone()),
             mode: Default::default(),
             speaker: Default::default(),
+            tour: None,
             console: console(),
             tunables: Default::default(),
             remote: super::remote::Remote::new(&options.remote, purpose, &folders)?,

@@ -33,6 +33,8 @@ mod scenes;
 mod sound;
 mod spawning;
 mod terminal;
+mod tools;
+mod tour;
 mod ui;
 mod vehicles;
 mod window;
@@ -78,6 +80,7 @@ struct App {
     mode: mode::Mode,
     fx: fx::Fx,
     speaker: sound::Speaker,
+    tour: Option<tour::Tour>,
     quit: bool,
     /// Whether a script's command has failed, which makes the exit status 1.
     failed: bool,
@@ -135,6 +138,7 @@ impl App {
         self.stage.blend = self.clock.lead;
         self.follow_recorded_camera();
         self.play_sounds();
+        self.advance_tour(seconds);
         match self.driven_body() {
             Some(_) => self.chase(seconds),
             None => self.fly(seconds),

@@ -96,7 +96,9 @@ tables! {
         patch: Vec<PatchTable>,
         #[serde(default)]
         prop: Vec<PropTable>,
-#[serde(default)]
+        #[serde(default)]
+        shot: Vec<ShotTable>,
+        #[serde(default)]
         spacer: Vec<Spanned<SpacerTable>>,
         #[serde(default)]
         decal: Vec<Spanned<DecalTable>>,
@@ -198,6 +200,14 @@ tables! {
         yaw: Degrees,
         #[serde(default)]
         anchored: bool,
+    }
+    struct ShotTable {
+        from: Place<3>,
+        to: Place<3>,
+        target: Place<3>,
+        seconds: Within<100, 3_600_000>,
+        #[serde(default)]
+        caption: String,
     }
     struct PatchTable {
         surface: Surface,

@@ -47,6 +47,8 @@ pub struct Scene {
     pub vehicles: Vec<VehicleSpawn>,
     /// The breakable props to place.
     pub props: Vec<PropSpawn>,
+    /// What the window shows until the user takes over.
+    pub tour: Vec<Shot>,
     /// What vehicles collide with.
     pub solids: Vec<Solid>,
     /// What those are made of.
@@ -98,6 +100,21 @@ pub struct VehicleSpawn {
     pub hits: Vec<SceneHit>,
     /// Its cover of dust, mud, snow and wet, 0 to 1.
     pub dirt: [f32; 4],
+}
+
+/// One straight move of the camera, in a scene's tour.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shot {
+    /// Where it starts.
+    pub from: Point3<f32>,
+    /// Where it ends.
+    pub to: Point3<f32>,
+    /// What it looks at.
+    pub target: Point3<f32>,
+    /// How long it takes.
+    pub seconds: f32,
+    /// What is said of it.
+    pub caption: String,
 }
 
 /// A breakable prop that a scene starts with.
@@ -179,6 +196,7 @@ impl Scene {
             director: None,
             vehicles: Vec::new(),
             props: Vec::new(),
+            tour: Vec::new(),
             solids: Vec::new(),
             coverings: Vec::new(),
             spacers: Vec::new(),

@@ -57,6 +57,7 @@ pub(super) fn read(path: &Path, text: &str, cache_folder: Option<&Path>) -> Resu
     scene.vehicles = file.vehicle.iter().map(|it| reader.vehicle(it)).collect::<Result<_, _>>()?;
     scene.lamps = file.lamp.iter().map(lighting::lamp).collect();
     scene.props = file.prop.iter().map(|it| reader.prop(it)).collect::<Result<_, _>>()?;
+    scene.tour = file.shot.iter().map(shot).collect();
     match &file.camera {
         Some(table) => aim(&mut scene, table),
         None => scene.frame(&scene.bounds()),
@@ -87,6 +88,11 @@ fn add_patch(scene: &mut Scene, table: &super::file::PatchTable, seed: u32) {
         table.surface.name(),
     );
     scene.models.push(PlacedModel::new(Arc::new(patch.model), world_from_model));
+}
+
+fn shot(table: &super::file::ShotTable) -> super::Shot {
+    let [from, to, target] = [table.from, table.to, table.target].map(|place| place.0.into());
+    super::Shot { from, to, target, seconds: table.seconds.0, caption: table.caption.clone() }
 }
 
 fn aim(scene: &mut Scene, table: &CameraTable) {

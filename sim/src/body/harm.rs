@@ -16,6 +16,13 @@ use crate::world::Context;
 use crate::{Blow, CollisionSettings, Dent, Error, EventKind};
 
 impl Body {
+    /// Where a ray in its own space first meets it: as it was undamaged, and as it is now.
+    pub fn touch(&self, ray: Ray) -> Option<[Point3<f32>; 2]> {
+        let direction = crate::damage::unit(ray.direction).ok()?;
+        let point = ray.origin + direction * self.cast(Ray { direction, ..ray })?;
+        Some([self.damage.undeform(point), point])
+    }
+
     /// How far along a ray, in the body's space, its dented surface begins.
     pub(crate) fn cast(&self, ray: Ray) -> Option<f32> {
         let is_there = |role| !matches!(role, Role::Part(part) if !self.parts[part].is_on_body());

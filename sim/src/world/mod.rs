@@ -252,6 +252,20 @@ impl World {
         Ok(dent)
     }
 
+    /// Scratches a body's paint round a point of its own space, along a direction.
+    pub fn scratch(
+        &mut self,
+        id: BodyId,
+        point: Point3<f32>,
+        along: Vector3<f32>,
+    ) -> Result<(), Error> {
+        const SLIDE: f32 = 0.045;
+        check_place(point, 0.0)?;
+        let (body, _, context) = self.body_mut(id)?;
+        body.scrape(point, unit(along)? * SLIDE, 1.5, context);
+        Ok(())
+    }
+
     /// The first body that a ray in the world meets, with the ray in that body's space.
     pub fn pick(&self, ray: Ray) -> Option<(BodyId, Ray)> {
         let direction = unit(ray.direction).ok()?;

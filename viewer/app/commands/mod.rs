@@ -22,6 +22,7 @@ pub fn all() -> impl Iterator<Item = Command<App>> {
         super::fx::commands(),
         super::net::commands(),
         super::saves::commands(),
+        super::tools::commands(),
         super::vehicles::commands(),
     ];
     groups.into_iter().flatten().chain(for_any_world())

@@ -13,8 +13,7 @@ use crate::app::logging::{self, Kind};
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 const NOTICE_LINES: usize = 4;
 const ERROR_LINES: usize = 12;
-const MOUSE: [(&str, &str); 4] = [
-    ("Click", "Dent a car"),
+const MOUSE: [(&str, &str); 3] = [
     ("Drag, wheel", "Orbit, zoom"),
     ("Right, middle drag", "Look, pan"),
     ("Drop a file", "Add your own car"),
@@ -41,6 +40,12 @@ pub fn show(ui: &Ui, picture: Rect, app: &App, loading: Option<&Path>) {
     }
     if app.controls.console_is_open {
         return;
+    }
+    if let Some(caption) = app.tour_caption() {
+        card(ui, "tour", picture, Align2::CENTER_TOP, |ui| {
+            ui.add(Label::new(RichText::new(caption).heading()).extend());
+            ui.add(Label::new(RichText::new("Press any key to take over").weak()).extend());
+        });
     }
     if app.settings.help && loading.is_none() && !app.controls.settings_are_open {
         card(ui, "help", picture, Align2::LEFT_BOTTOM, |ui| show_help(ui, app));
@@ -73,11 +78,14 @@ fn show_errors(ui: &mut Ui, errors: &[String], picture: Rect) {
 }
 
 fn show_help(ui: &mut Ui, app: &App) {
-    let mouse = MOUSE.map(|(input, label)| (input.to_owned(), label));
+    let mouse = [app.settings.tool.help()]
+        .into_iter()
+        .chain(MOUSE)
+        .map(|(input, label)| (input.to_owned(), label));
     let keys = SHORTCUTS.iter().filter_map(|it| Some((keys_of(it, app)?, it.label)));
     let console = ("` (left of 1)".to_owned(), "Console");
     Grid::new("controls").spacing([14.0, 1.0]).min_row_height(0.0).show(ui, |ui| {
-        for (input, label) in mouse.into_iter().chain(keys).chain([console]) {
+        for (input, label) in mouse.chain(keys).chain([console]) {
             ui.label(RichText::new(input).monospace().size(11.5).color(theme::ACCENT));
             ui.label(RichText::new(label).size(13.0));
             ui.end_row();

@@ -1,10 +1,12 @@
-//! The mouse over the picture: it steers the camera and dents what it clicks.
+//! The mouse over the picture: it steers the camera and uses a tool on what it points at.
 
-use crumple_sim::Ray;
+use crumple_console::{Answer, Host};
+use crumple_sim::{BodyId, Ray};
 use egui::{PointerButton, Pos2, Rect, Sense, Ui};
-use nalgebra::Vector2;
+use nalgebra::{Vector2, Vector3};
 
 use crate::app::App;
+use crate::app::tools::Tool;
 use crate::ray_through;
 
 /// The share of its distance that the camera closes for each point scrolled.
@@ -18,7 +20,8 @@ pub fn interact(ui: &Ui, picture: Rect, app: &mut App) {
         ui.input(|it| (it.modifiers.shift, it.smooth_scroll_delta.y, it.zoom_delta()));
 
     let drag = Vector2::new(response.drag_delta().x, response.drag_delta().y);
-    if drag != Vector2::zeros() {
+    let is_stroke = is_stroke(ui, &response, app);
+    if drag != Vector2::zeros() && !is_stroke {
         let (turn, camera) = (drag * app.settings.sensitivity.to_radians(), app.stage.steer());
         if response.dragged_by(PointerButton::Secondary) {
             camera.look(turn);
@@ -32,15 +35,35 @@ pub fn interact(ui: &Ui, picture: Rect, app: &mut App) {
     if response.hovered() && zoom != 1.0 {
         app.stage.steer().zoom(zoom);
     }
-    if let Some(point) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-        dent(app, point * ui.pixels_per_point());
+    if let Some(point) = response.interact_pointer_pos().filter(|_| is_stroke || response.clicked())
+    {
+        use_tool(app, point * ui.pixels_per_point(), drag, ui.input(|it| it.stable_dt));
     }
 }
 
-fn dent(app: &mut App, pixel: Pos2) {
+/// A drag that starts on a body belongs to the tool, unless that only dents. Any other steers.
+fn is_stroke(ui: &Ui, response: &egui::Response, app: &App) -> bool {
+    let start =
+        ui.input(|it| it.pointer.press_origin()).filter(|_| app.settings.tool != Tool::Dent);
+    response.dragged_by(PointerButton::Primary)
+        && start.is_some_and(|at| pick(app, at * ui.pixels_per_point()).is_some())
+}
+
+fn pick(app: &App, pixel: Pos2) -> Option<(BodyId, Ray)> {
     let (origin, direction) = ray_through(&app.stage.view(), pixel.into(), app.size);
-    let Some((body, ray)) = app.stage.world.pick(Ray { origin, direction }) else { return };
-    let numbers: Vec<_> =
-        ray.origin.iter().chain(&ray.direction).map(|it| format!("{it:.4}")).collect();
-    super::run(app, &format!("hit {} {} {}", body.0, numbers.join(" "), app.settings.hit_speed));
+    app.stage.world.pick(Ray { origin, direction })
+}
+
+/// Uses the present tool on whatever is at a pixel, to which the mouse has just moved by `drag`.
+fn use_tool(app: &mut App, pixel: Pos2, drag: Vector2<f32>, seconds: f32) -> Option<()> {
+    let (id, ray) = pick(app, pixel)?;
+    let along = app.stage.view().world_from_view * Vector3::new(drag.x, -drag.y, 0.0);
+    let pose = app.stage.world.body(id).map(|body| body.world_from_body()).unwrap_or_default();
+    let line = app.stroke(id, ray, pose.inverse_transform_vector(&along), seconds)?;
+    match app.settings.tool {
+        Tool::Dent => super::run(app, &line),
+        // There is a stroke in every frame, which would flood the console.
+        _ => app.execute(&line).iter().filter(|answer| !answer.is_ok()).for_each(Answer::log),
+    }
+    Some(())
 }

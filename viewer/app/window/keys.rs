@@ -59,6 +59,17 @@ pub fn is_console_key(event: &WindowEvent) -> bool {
     matches!(event, WindowEvent::KeyboardInput { event, .. } if event.physical_key == KeyCode::Backquote)
 }
 
+/// Whether the user has pressed a key or a button, or turned the wheel.
+pub fn takes_over(event: &WindowEvent) -> bool {
+    match event {
+        WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+            event.state.is_pressed() && !is_synthetic
+        }
+        WindowEvent::MouseInput { state, .. } => state.is_pressed(),
+        event => matches!(event, WindowEvent::MouseWheel { .. } | WindowEvent::DroppedFile(_)),
+    }
+}
+
 pub fn is_repeat(event: &WindowEvent) -> bool {
     matches!(event, WindowEvent::KeyboardInput { event, .. } if event.repeat)
 }

@@ -233,6 +233,9 @@ impl Viewer {
     /// typing keeps its order however slow the frames are.
     fn take_input(&mut self) {
         while let Some(event) = self.events.pop_front() {
+            if keys::takes_over(&event) {
+                self.app.end_tour();
+            }
             let route = keys::route(&event, &mut self.app, self.interface.is_typing());
             if route.reaches_interface {
                 self.interface.receive(&self.window, &event);
