@@ -1,12 +1,12 @@
 //! Breaks any model into pieces with filled inner faces, ahead of time.
 
 mod cut;
+mod meshes;
 mod profile;
 mod soup;
 mod split;
 mod walls;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -14,12 +14,11 @@ use nalgebra::{Matrix4, Point3, Vector3};
 use rayon::prelude::*;
 
 pub use self::profile::{Pattern, Profile, PropEffects};
-use self::soup::Triangle;
+
 use crate::fx::Appearance;
 use crate::geometry::GeometryCache;
 use crate::{
-    Aabb, Assembly, Error, Geometry, Material, Model, Piece, Primitive, TextureRef, TextureSlot,
-    builtin,
+    Aabb, Assembly, Error, Material, Model, Piece, Primitive, TextureRef, TextureSlot, builtin,
 };
 
 /// The shortest and the longest prop, in metres.
@@ -53,7 +52,7 @@ pub struct Fractured {
 }
 
 impl Fractured {
-    /// The same model and pattern always give the same pieces. Their meshes are kept in the cache.
+    /// The same model and pattern always give the same pieces. They are kept in the cache.
     pub fn new(
         source: &Model,
         pattern: &Pattern,
@@ -67,30 +66,30 @@ impl Fractured {
             .iter_mut()
             .for_each(|it| it.assembly_from_geometry.append_translation_mut(&offset));
         let triangles = soup::of_model(source, offset);
-        let (hull, bounds) = (hull(&triangles), Aabb::from_points(soup::points(&triangles)));
-
         let mut model = source.without_nodes();
-        let chunks = split::pieces(triangles, add_inner_material(&mut model, pattern), pattern);
+        let inner_material = add_inner_material(&mut model, pattern);
+        let mut assemblies: Vec<Assembly> = Vec::new();
         let cache = GeometryCache::new(cache_folder);
-        let built: Vec<_> =
-            chunks.par_iter().with_max_len(1).map(|it| geometries(&it.triangles, &cache)).collect();
-        let fragment = |(chunk, geometries): (&split::Chunk, Vec<(usize, Geometry)>)| {
-            let piece = |(material, geometry)| {
-                model.geometries.push(Arc::new(geometry));
-                let primitive = Primitive { geometry: model.geometries.len() - 1, material };
-                Piece { primitive, assembly_from_geometry: Matrix4::identity() }
-            };
-            let assembly = Assembly { pieces: geometries.into_iter().map(piece).collect() };
-            Fragment {
-                assembly,
-                hull: self::hull(&chunk.triangles),
-                volume: volume(&chunk.triangles),
-            }
-        };
-        let mut fragments: Vec<_> = chunks.iter().zip(built).map(fragment).collect();
+        for ([piece, material], geometry) in
+            meshes::of_pieces(triangles, inner_material, pattern, &cache)
+        {
+            let primitive =
+                Primitive { geometry: model.geometries.len(), material: material as usize };
+            model.geometries.push(Arc::new(geometry));
+            assemblies.resize_with(piece as usize + 1, Assembly::default);
+            assemblies[piece as usize]
+                .pieces
+                .push(Piece { primitive, assembly_from_geometry: Matrix4::identity() });
+        }
+        let mut fragments: Vec<_> =
+            assemblies.into_par_iter().map(|it| Fragment::new(it, &model)).collect();
+        fragments.retain(|fragment| !fragment.hull.is_empty());
         fragments.sort_by(|a, b| b.volume.total_cmp(&a.volume));
-        let whole =
-            Fragment { assembly: whole, hull, volume: fragments.iter().map(|it| it.volume).sum() };
+        let volume = fragments.iter().map(|it| it.volume).sum();
+        let (whole, bounds) = (
+            Fragment { volume, ..Fragment::new(whole, &model) },
+            Aabb { min: bounds.min + offset, max: bounds.max + offset },
+        );
         Ok(Self {
             model,
             bounds,
@@ -143,34 +142,28 @@ fn add_inner_material(model: &mut Model, pattern: &Pattern) -> usize {
     model.materials.len() - 1
 }
 
-/// One for each material.
-fn geometries(triangles: &[Triangle], cache: &GeometryCache) -> Vec<(usize, Geometry)> {
-    let materials: BTreeSet<usize> = triangles.iter().map(|it| it.material).collect();
-    let mesh = |material| soup::to_mesh(triangles.iter().filter(|it| it.material == material));
-    materials.into_iter().map(|material| (material, cache.build(mesh(material)))).collect()
+impl Fragment {
+    fn new(assembly: Assembly, model: &Model) -> Self {
+        let triangles: Vec<_> =
+            assembly.pieces.iter().flat_map(|&piece| model.triangles_of(piece)).collect();
+        let origin = triangles.first().map(|corners| corners[0]).unwrap_or_default();
+        let cones = triangles.iter().map(|[a, b, c]| (a - origin).dot(&(b - a).cross(&(c - a))));
+        Self { assembly, hull: hull(&triangles), volume: cones.sum::<f32>().abs() / 6.0 }
+    }
 }
 
 /// The outermost points towards the faces and corners of the triangles' own box.
-fn hull(triangles: &[Triangle]) -> Vec<Point3<f32>> {
+fn hull(triangles: &[[Point3<f32>; 3]]) -> Vec<Point3<f32>> {
     let soup::Frame { axes, sides, .. } = soup::Frame::of(triangles);
     let signs = (0..27_i8).map(|it| [it % 3 - 1, it / 3 % 3 - 1, it / 9 - 1]);
     let mut points = Vec::new();
     for signs in signs.filter(|signs| signs.iter().filter(|sign| **sign != 0).count() % 2 == 1) {
         let direction: Vector3<f32> =
             (0..3).map(|axis| axes[axis] * f32::from(signs[axis]) / sides[axis].max(1e-3)).sum();
-        let reach = |point: &Point3<f32>| point.coords.dot(&direction);
-        let outermost = soup::points(triangles).max_by(|a, b| reach(a).total_cmp(&reach(b)));
-        points.extend(outermost.filter(|point| !points.contains(point)));
+        let reaches =
+            triangles.as_flattened().iter().map(|point| (soup::reach(point, &direction), *point));
+        let outermost = reaches.reduce(|best, next| if next.0 > best.0 { next } else { best });
+        points.extend(outermost.map(|(_, point)| point).filter(|point| !points.contains(point)));
     }
     points
-}
-
-fn volume(triangles: &[Triangle]) -> f32 {
-    let origin = triangles[0].corners[0].position;
-    triangles
-        .iter()
-        .map(|it| (it.corners[0].position - origin).dot(&it.facing()))
-        .sum::<f32>()
-        .abs()
-        / 6.0
 }

@@ -1,8 +1,8 @@
 //! Loose triangles. Cutting them needs no topology, so a mesh's faults do not matter.
 
-use std::collections::HashMap;
-
 use nalgebra::{Matrix3, Point3, Vector2, Vector3, Vector4};
+
+use rustc_hash::FxHashMap;
 
 use crate::{Aabb, MeshData, Model};
 
@@ -115,7 +115,7 @@ pub(super) fn to_mesh<'a>(triangles: impl Iterator<Item = &'a Triangle>) -> Mesh
 pub(super) type Cell = [i32; 3];
 
 pub(super) fn cell_of(point: Point3<f32>, size: f32) -> Cell {
-    (point.coords / size).map(|at| at.round() as i32).into()
+    [point.x, point.y, point.z].map(|at| (at / size + 0.5_f32.copysign(at)) as i32)
 }
 
 /// Sorts triangles into groups that hang together by the cells that `visit` reports for each.
@@ -131,7 +131,7 @@ pub(super) fn connected(
         at
     }
     let mut parents: Vec<usize> = (0..triangles.len()).collect();
-    let mut firsts = HashMap::new();
+    let mut firsts = FxHashMap::default();
     for (index, triangle) in triangles.iter().enumerate() {
         let mut last = None;
         visit(triangle, &mut |cell| {
@@ -153,6 +153,12 @@ pub(super) fn connected(
     groups
 }
 
+/// How far a point lies along a direction.
+#[inline]
+pub(super) fn reach(point: &Point3<f32>, direction: &Vector3<f32>) -> f32 {
+    point.x * direction.x + point.y * direction.y + point.z * direction.z
+}
+
 /// A tight box round some triangles.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Frame {
@@ -164,14 +170,13 @@ pub(super) struct Frame {
 
 impl Frame {
     /// Along the model's axes, unless the triangles' own principal axes fit clearly better.
-    pub fn of(triangles: &[Triangle]) -> Self {
+    pub fn of(triangles: &[[Point3<f32>; 3]]) -> Self {
         let upright = Self::along(triangles, Matrix3::identity());
-        let mut spread = Matrix3::zeros();
-        let (mut area, mut mean) = (1e-12, Vector3::zeros());
-        for triangle in triangles {
-            let (weight, [a, b, c]) =
-                (triangle.facing().norm(), triangle.points().map(|it| it - upright.center));
-            let sum = a + b + c;
+        // A few hundred triangles tell the axes as well as all.
+        let sample = triangles.iter().step_by(1 + triangles.len() / 400);
+        let (mut spread, mut area, mut mean) = (Matrix3::zeros(), 1e-12, Vector3::zeros());
+        for [a, b, c] in sample.map(|corners| corners.map(|it| it - upright.center)) {
+            let (weight, sum) = ((b - a).cross(&(c - a)).norm(), a + b + c);
             spread += [a, b, c, sum].iter().map(|it| it * it.transpose()).sum::<Matrix3<f32>>()
                 * (weight / 12.0);
             (area, mean) = (area + weight, mean + sum * (weight / 3.0));
@@ -183,15 +188,18 @@ impl Frame {
         turned.filter(|turned| turned.area() < 0.8 * upright.area()).unwrap_or(upright)
     }
 
-    fn along(triangles: &[Triangle], axes: Matrix3<f32>) -> Self {
-        let local = Aabb::from_points(points(triangles).map(|point| axes.transpose() * point));
-        let mut order = [0, 1, 2];
-        order.sort_by(|&a, &b| local.size()[b].total_cmp(&local.size()[a]));
-        Self {
-            center: axes * local.center(),
-            axes: order.map(|it| axes.column(it).into()),
-            sides: order.map(|it| local.size()[it]),
-        }
+    fn along(triangles: &[[Point3<f32>; 3]], axes: Matrix3<f32>) -> Self {
+        let mut spans = [0, 1, 2].map(|axis| {
+            let axis: Vector3<f32> = axes.column(axis).into();
+            let reaches = triangles.as_flattened().iter().map(|point| reach(point, &axis));
+            let (low, high) =
+                reaches.fold((f32::MAX, f32::MIN), |(low, high), at| (low.min(at), high.max(at)));
+            (axis, (low + high) / 2.0, high - low)
+        });
+        spans.sort_by(|a, b| b.2.total_cmp(&a.2));
+        let center =
+            spans.iter().map(|(axis, middle, _)| axis * *middle).sum::<Vector3<f32>>().into();
+        Self { center, axes: spans.map(|it| it.0), sides: spans.map(|it| it.2) }
     }
 
     /// Half the area of the box.

@@ -2,6 +2,7 @@
 //! again and again.
 
 use nalgebra::Vector3;
+use rayon::prelude::*;
 
 use super::Pattern;
 use super::cut::{Inside, cut};
@@ -24,7 +25,10 @@ pub(super) struct Chunk {
 
 impl Chunk {
     fn new(triangles: Vec<Triangle>) -> Self {
-        Self { frame: Frame::of(&triangles), triangles }
+        Self {
+            frame: Frame::of(&triangles.iter().map(Triangle::points).collect::<Vec<_>>()),
+            triangles,
+        }
     }
 
     fn inside(&self, material: usize, pattern: &Pattern) -> Inside {
@@ -103,7 +107,7 @@ pub(super) fn pieces(triangles: Vec<Triangle>, material: usize, pattern: &Patter
             (&chunks[largest], |which| 2.0 * random(attempt, which, pattern.seed) - 1.0);
         let halves = chunk.split(chance, chunk.inside(material, pattern), pattern.grain);
         let (large, small): (Vec<_>, Vec<_>) =
-            halves.into_iter().flat_map(separated).map(Chunk::new).partition(is_large);
+            halves.into_par_iter().flat_map_iter(separated).map(Chunk::new).partition(is_large);
         if large.len() > 1 {
             chunks.splice(largest..=largest, large);
             crumbs.extend(small);

@@ -1,8 +1,8 @@
 //! Gives an open or hollow part a wall, so that it has an inside to show when it is cut.
 
-use std::collections::HashMap;
-
 use nalgebra::{Point3, Vector3};
+
+use rustc_hash::FxHashMap;
 
 use super::cut::Inside;
 use super::soup::{Cell, Triangle, cell_of};
@@ -19,7 +19,7 @@ pub(super) struct Skin {
 
 impl Skin {
     pub fn of(triangles: &[Triangle], weld: f32) -> Self {
-        let (mut numbers, mut vertices) = (HashMap::<Cell, usize>::new(), Vec::new());
+        let (mut numbers, mut vertices) = (FxHashMap::<Cell, usize>::default(), Vec::new());
         let mut faces = Vec::with_capacity(triangles.len());
         for triangle in triangles {
             let (points, normal) =

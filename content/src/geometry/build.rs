@@ -40,6 +40,20 @@ impl Geometry {
         geometry
     }
 
+    /// Like [`build`](Self::build), for triangles that have normals and tangents. It is several times
+    /// faster, since the only lower level is the empty one.
+    pub(crate) fn build_one_level(mut mesh: MeshData) -> Self {
+        mesh.indices = triangles_with_area(&mesh);
+        let (vertices, indices) = weld(&mesh);
+        let geometry = Self::of_vertices(&vertices, &mesh);
+        let error = if indices.is_empty() { 0.0 } else { 2.0 * geometry.bounds.radius() };
+        let lods = vec![
+            Lod { index_count: indices.len() as u32, ..Lod::default() },
+            Lod { error, edge_length: error, ..Lod::default() },
+        ];
+        Self { indices, shadow_lods: lods.clone(), lods, ..geometry }
+    }
+
     fn of_vertices(vertices: &[Vertex], mesh: &MeshData) -> Self {
         let positions: Vec<_> = vertices.iter().map(|vertex| vertex.position).collect();
         let with_origins = if mesh.origins.is_empty() { &[] } else { vertices };

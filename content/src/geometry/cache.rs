@@ -32,6 +32,9 @@ static BUILDER_HASH: LazyLock<u64> = LazyLock::new(|| {
     xxh3_64(sources.as_bytes())
 });
 
+/// A geometry, after two numbers that say what it is.
+type Tagged = ([u32; 2], Geometry);
+
 /// A cache that never fails: what it cannot read it builds, and what it cannot write it forgets.
 pub(crate) struct GeometryCache {
     folder: Option<PathBuf>,
@@ -56,11 +59,26 @@ impl GeometryCache {
             return geometry;
         }
         let geometry = Geometry::build(mesh);
-        match write_whole(folder, &path, &encode(&geometry)) {
+        self.store(folder, &path, &encode(&geometry));
+        geometry
+    }
+
+    /// The tagged geometries that `make` gives, kept together under a hash of all that it reads.
+    pub(crate) fn set(&self, key: u128, make: impl FnOnce() -> Vec<Tagged>) -> Vec<Tagged> {
+        let Some(folder) = &self.folder else { return make() };
+        let path = folder.join(format!("{:032x}", key ^ u128::from(*BUILDER_HASH)));
+        fs::read(&path).ok().and_then(|bytes| decode_set(&bytes)).unwrap_or_else(|| {
+            let set = make();
+            self.store(folder, &path, &encode_set(&set));
+            set
+        })
+    }
+
+    fn store(&self, folder: &Path, path: &Path, bytes: &[u8]) {
+        match write_whole(folder, path, bytes) {
             Ok(()) => self.has_grown.store(true, Ordering::Relaxed),
             Err(error) => log::debug!("{} is not cached: {error}", path.display()),
         }
-        geometry
     }
 }
 
@@ -105,6 +123,10 @@ fn encode(geometry: &Geometry) -> Vec<u8> {
         cast_slice(&geometry.shadow_lods),
         cast_slice(&geometry.origins),
     ];
+    encode_lists(lists)
+}
+
+fn encode_lists<'a>(lists: impl IntoIterator<Item = &'a [u8]>) -> Vec<u8> {
     let mut bytes = Vec::new();
     for list in lists {
         bytes.extend((list.len() as u64).to_le_bytes());
@@ -114,11 +136,25 @@ fn encode(geometry: &Geometry) -> Vec<u8> {
     bytes
 }
 
+fn checked_lists(bytes: &[u8]) -> Option<&[u8]> {
+    let (lists, checksum) = bytes.split_last_chunk()?;
+    (xxh3_64(lists) == u64::from_le_bytes(*checksum)).then_some(lists)
+}
+
+fn encode_set(set: &[Tagged]) -> Vec<u8> {
+    let (tags, geometries): (Vec<_>, Vec<_>) =
+        set.iter().map(|(tag, it)| (*tag, encode(it))).unzip();
+    encode_lists([cast_slice(&tags)].into_iter().chain(geometries.iter().map(Vec::as_slice)))
+}
+
+fn decode_set(bytes: &[u8]) -> Option<Vec<Tagged>> {
+    let mut rest = checked_lists(bytes)?;
+    let tags: Vec<[u32; 2]> = take_list(&mut rest)?;
+    tags.into_iter().map(|tag| Some((tag, decode(&take_list(&mut rest)?)?))).collect()
+}
+
 fn decode(bytes: &[u8]) -> Option<Geometry> {
-    let (mut rest, checksum) = bytes.split_last_chunk()?;
-    if xxh3_64(rest) != u64::from_le_bytes(*checksum) {
-        return None;
-    }
+    let mut rest = checked_lists(bytes)?;
     let positions: Vec<[f32; 3]> = take_list(&mut rest)?;
     Some(Geometry {
         bounds: Aabb::from_points(positions.iter().copied().map(Point3::from)),

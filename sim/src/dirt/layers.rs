@@ -1,6 +1,8 @@
 //! The cover of the four channels, and the order in which they were laid.
 
-use nalgebra::{Point3, Vector4};
+use nalgebra::Point3;
+
+use wide::f32x4;
 
 use crate::{Grid, Nodes};
 
@@ -20,19 +22,20 @@ impl Coat {
     }
 
     /// Adds `gain`, which may be negative, and takes away `loss`.
-    pub(super) fn shift(&mut self, gain: Vector4<f32>, loss: Vector4<f32>) {
+    pub(super) fn shift(&mut self, gain: f32x4, loss: f32x4) {
         self.cover = shifted(self.cover, gain - loss);
         self.ranks = raised(self.ranks, gain);
     }
 }
 
 #[inline]
-fn shifted(cover: [f32; 4], change: Vector4<f32>) -> [f32; 4] {
-    std::array::from_fn(|channel| (cover[channel] + change[channel]).clamp(0.0, 1.0))
+fn shifted(cover: [f32; 4], change: f32x4) -> [f32; 4] {
+    (f32x4::new(cover) + change).fast_max(f32x4::ZERO).fast_min(f32x4::ONE).to_array()
 }
 
 /// Moves the channels that gained to the top, the greatest gain highest.
-fn raised(ranks: [f32; 4], gain: Vector4<f32>) -> [f32; 4] {
+fn raised(ranks: [f32; 4], gain: f32x4) -> [f32; 4] {
+    let gain = gain.to_array();
     let keys: [f32; 4] =
         std::array::from_fn(|it| if gain[it] > 0.0 { 2.0 + gain[it] } else { ranks[it] });
     let above = |own: f32| keys.iter().filter(|&&other| other > own).count() as f32;
@@ -61,21 +64,21 @@ impl Layers {
     }
 
     /// Adds a gain to each node, and takes `loss` from all.
-    pub(super) fn gather(&mut self, grid: &Grid, gains: &[Vector4<f32>], loss: Vector4<f32>) {
+    pub(super) fn gather(&mut self, grid: &Grid, gains: &[f32x4], loss: f32x4) {
         for (cover, gain) in self.cover.edit(grid).iter_mut().zip(gains) {
-            *cover = shifted(*cover, gain - loss);
+            *cover = shifted(*cover, *gain - loss);
         }
         self.free_if_clean();
     }
 
-    pub(super) fn rank(&mut self, grid: &Grid, gains: &[Vector4<f32>]) {
+    pub(super) fn rank(&mut self, grid: &Grid, gains: &[f32x4]) {
         for (ranks, gain) in self.ranks.edit(grid).iter_mut().zip(gains) {
             *ranks = raised(*ranks, *gain);
         }
     }
 
-    pub(super) fn fade(&mut self, grid: &Grid, loss: Vector4<f32>) {
-        if self.cover.values().is_some() && loss.max() > 0.0 {
+    pub(super) fn fade(&mut self, grid: &Grid, loss: f32x4) {
+        if self.cover.values().is_some() && loss != f32x4::ZERO {
             self.cover.edit(grid).iter_mut().for_each(|cover| *cover = shifted(*cover, -loss));
             self.free_if_clean();
         }
@@ -100,15 +103,14 @@ impl Layers {
         std::array::from_fn(|side| {
             let [axis, across, along] = [0, 1, 2].map(|turn| (side / 2 + turn) % 3);
             let first = side % 2 * (counts[axis] - 1) * strides[axis];
-            let mut sum = Vector4::zeros();
+            let mut sum = f32x4::ZERO;
             for row in 0..counts[along] {
                 for column in 0..counts[across] {
-                    sum += Vector4::from(
-                        nodes[first + row * strides[along] + column * strides[across]],
-                    );
+                    sum +=
+                        f32x4::new(nodes[first + row * strides[along] + column * strides[across]]);
                 }
             }
-            (sum / (counts[along] * counts[across]) as f32).into()
+            (sum / (counts[along] * counts[across]) as f32).to_array()
         })
     }
 }

@@ -6,8 +6,9 @@ mod spray;
 
 use std::collections::BTreeMap;
 
-use nalgebra::{Isometry3, Point3, Vector4};
+use nalgebra::{Isometry3, Point3};
 use serde::{Deserialize, Serialize};
+use wide::f32x4;
 
 pub use channel::{Channel, DirtSettings, LayerOrder};
 pub use layers::{Coat, Layers};
@@ -132,8 +133,8 @@ impl Dirt {
         match change {
             DirtChange::Fill(channel, amount) => self.fill(channel, amount),
             DirtChange::Add(channel, amount, reach) => {
-                let gain = Vector4::ith(channel as usize, checked_amount(amount, -1.0)?);
-                self.alter_within(reach, |share, coat| coat.shift(gain * share, Vector4::zeros()))
+                let gain = only(channel, checked_amount(amount, -1.0)?);
+                self.alter_within(reach, |share, coat| coat.shift(gain * share, f32x4::ZERO))
             }
             DirtChange::Wash(reach) => self.alter_within(reach, |share, coat| {
                 coat.cover = coat.cover.map(|cover| cover * (1.0 - share));
@@ -143,10 +144,10 @@ impl Dirt {
 
     /// Covers the whole body evenly with `amount` of one channel, from 0 to 1.
     pub fn fill(&mut self, channel: Channel, amount: f32) -> Result<(), Error> {
-        let gain = Vector4::ith(channel as usize, checked_amount(amount, 0.0)?);
+        let gain = only(channel, checked_amount(amount, 0.0)?);
         self.alter_within(None, |_, coat| {
             coat.cover[channel as usize] = 0.0;
-            coat.shift(gain, Vector4::zeros());
+            coat.shift(gain, f32x4::ZERO);
         })
     }
 
@@ -171,11 +172,11 @@ impl Dirt {
         let lowest = up.dot(&self.grid.bounds.center().coords)
             - up.abs().dot(&self.grid.bounds.size()) / 2.0;
         if level > lowest && seconds > 0.0 && seconds.is_finite() {
-            let change = Vector4::from(SOAKING) * seconds;
+            let change = f32x4::new(SOAKING) * seconds;
             self.alter(|place, coat| {
                 let share = (0.5 + (level - up.dot(&place.coords)) / WATERLINE).min(1.0);
                 if share > 0.0 {
-                    coat.shift(change * share, Vector4::zeros());
+                    coat.shift(change * share, f32x4::ZERO);
                 }
             });
         }
@@ -190,17 +191,17 @@ impl Dirt {
         spray: &Spray,
         settings: &DirtSettings,
     ) {
-        let loss = Vector4::from(settings.clear_rates()) * seconds;
+        let loss = f32x4::new(settings.clear_rates()) * seconds;
         let mut gains = Vec::new();
         for (index, ((_, coat), tyre)) in self.wheels.iter_mut().zip(tyres).enumerate() {
-            let gain = Vector4::from(tyre.rates) * (settings.speed_scale(tyre.speed) * seconds);
+            let gain = f32x4::new(tyre.rates) * (settings.speed_scale(tyre.speed) * seconds);
             coat.shift(gain, loss);
-            if gain != Vector4::zeros() {
-                gains.resize(self.grid.node_count(), Vector4::zeros());
+            if gain != f32x4::ZERO {
+                gains.resize(self.grid.node_count(), f32x4::ZERO);
                 for (total, exposure) in
                     gains.iter_mut().zip(spray.exposure(index, tyre.speed < 0.0))
                 {
-                    *total += exposure.component_mul(&gain);
+                    *total += *exposure * gain;
                 }
             }
         }
@@ -291,4 +292,8 @@ impl Dirt {
 fn checked_amount(amount: f32, low: f32) -> Result<f32, Error> {
     let error = Error::Range { what: "an amount of dirt", low, value: amount };
     (low..=1.0).contains(&amount).then_some(amount).ok_or(error)
+}
+
+fn only(channel: Channel, amount: f32) -> f32x4 {
+    f32x4::new(Channel::ALL.map(|it| if it == channel { amount } else { 0.0 }))
 }

@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crumple_content::rig::Wheel;
-use nalgebra::{Point3, Vector4};
+use nalgebra::Point3;
+use wide::f32x4;
 
 use crate::Grid;
 
@@ -20,7 +21,7 @@ pub struct Spray {
     grid: Grid,
     wheels: Vec<Wheel>,
     /// For each wheel, rolling forwards and backwards. Each is made when first needed.
-    exposures: Vec<[OnceLock<Vec<Vector4<f32>>>; 2]>,
+    exposures: Vec<[OnceLock<Vec<f32x4>>; 2]>,
 }
 
 impl Spray {
@@ -39,7 +40,7 @@ impl Spray {
         self.wheels.iter().map(|wheel| wheel.center.into())
     }
 
-    pub(super) fn exposure(&self, wheel: usize, is_reversing: bool) -> &[Vector4<f32>] {
+    pub(super) fn exposure(&self, wheel: usize, is_reversing: bool) -> &[f32x4] {
         self.exposures[wheel][usize::from(is_reversing)].get_or_init(|| {
             let mut nodes = Vec::with_capacity(self.grid.node_count());
             self.grid.for_each_node(|_, _, place| {
@@ -49,7 +50,7 @@ impl Spray {
         })
     }
 
-    fn reaching(&self, place: Point3<f32>, wheel: &Wheel, is_reversing: bool) -> Vector4<f32> {
+    fn reaching(&self, place: Point3<f32>, wheel: &Wheel, is_reversing: bool) -> f32x4 {
         let bounds = self.grid.bounds;
         let (heading, tail) = if is_reversing { (-1.0, bounds.max.z) } else { (1.0, bounds.min.z) };
         let from_hub = place - Point3::from(wheel.center);
@@ -64,13 +65,13 @@ impl Spray {
         let thrown = arch.max(sill) * falling(from_hub.x.abs(), wheel.width, wheel.width + 0.5);
         let wake = WAKE * falling((place.z - tail).abs(), 0.15, 0.9) * (1.0 - 0.6 * height);
         let mist = MIST * (1.3 - 0.8 * height);
-        Vector4::new(
+        f32x4::new([
             0.5 * thrown + wake + 1.6 * mist,
             thrown + 0.8 * wake * (1.0 - 0.5 * height),
             thrown + wake + mist,
             thrown + wake + 2.5 * mist,
-        )
-        .map(|share| share.min(1.0))
+        ])
+        .min(f32x4::ONE)
     }
 }
 

@@ -234,6 +234,9 @@ impl World {
             Action::Hit { body, origin, direction, speed } => {
                 self.hit(body, Ray { origin: origin.into(), direction: direction.into() }, speed)?;
             }
+            Action::Scratch { body, point, along } => {
+                self.scratch(body, point.into(), along.into())?
+            }
             Action::Strike(prop, hit) => _ = self.strike(prop, hit.into())?,
             Action::Repair(body) => self.repair(body)?,
             Action::Reset(body) => self.reset(body)?,

@@ -200,6 +200,7 @@ pub enum Action {
     Drive(BodyId, Controls),
     Launch(BodyId, [f32; 3]),
     Hit { body: BodyId, origin: [f32; 3], direction: [f32; 3], speed: f32 },
+    Scratch { body: BodyId, point: [f32; 3], along: [f32; 3] },
     Strike(BodyId, SavedHit),
     Repair(BodyId),
     Reset(BodyId),

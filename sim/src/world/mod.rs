@@ -260,9 +260,11 @@ impl World {
         along: Vector3<f32>,
     ) -> Result<(), Error> {
         const SLIDE: f32 = 0.045;
+        self.check_owner(id)?;
         check_place(point, 0.0)?;
         let (body, _, context) = self.body_mut(id)?;
         body.scrape(point, unit(along)? * SLIDE, 1.5, context);
+        context.note(Action::Scratch { body: id, point: point.into(), along: along.into() });
         Ok(())
     }
 

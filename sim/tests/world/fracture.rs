@@ -119,7 +119,7 @@ fn the_shared_props_break_well_and_the_same_from_the_cache() {
         assert!(first.appearance.is_some() && first.model.geometries == second.model.geometries);
         assert_between(first.bounds.min.y, -1e-5, 1e-5);
     }
-    assert!(cache.path().join("geometry").read_dir().unwrap().count() > 10);
+    assert_eq!(cache.path().join("geometry").read_dir().unwrap().count(), 3);
 }
 
 #[test]

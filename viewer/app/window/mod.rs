@@ -170,6 +170,9 @@ impl Viewer {
         if let Some((load, options)) = self.opening.take_if(|(load, _)| load.is_finished()) {
             self.app.open(&self.app.source.clone(), load.wait()?)?;
             self.app.join_at_start(&options.joining)?;
+            if self.app.settings.tour && options.exec.is_empty() {
+                self.app.start_tour();
+            }
             for line in &options.exec {
                 self.app.execute(line).iter().for_each(Answer::log);
             }
