@@ -4,7 +4,7 @@ use nalgebra::{Matrix3, Point3, Vector2, Vector3, Vector4};
 
 use rustc_hash::FxHashMap;
 
-use crate::{Aabb, MeshData, Model};
+use crate::{MeshData, Model};
 
 /// One corner of one triangle.
 #[derive(Clone, Copy, Debug)]

@@ -30,7 +30,7 @@ impl Coat {
 
 #[inline]
 fn shifted(cover: [f32; 4], change: f32x4) -> [f32; 4] {
-    (f32x4::new(cover) + change).fast_max(f32x4::ZERO).fast_min(f32x4::ONE).to_array()
+    (f32x4::from_array(cover) + change).fast_max(f32x4::ZERO).fast_min(f32x4::ONE).to_array()
 }
 
 /// Moves the channels that gained to the top, the greatest gain highest.
@@ -106,8 +106,9 @@ impl Layers {
             let mut sum = f32x4::ZERO;
             for row in 0..counts[along] {
                 for column in 0..counts[across] {
-                    sum +=
-                        f32x4::new(nodes[first + row * strides[along] + column * strides[across]]);
+                    sum += f32x4::from_array(
+                        nodes[first + row * strides[along] + column * strides[across]],
+                    );
                 }
             }
             (sum / (counts[along] * counts[across]) as f32).to_array()

@@ -172,7 +172,7 @@ impl Dirt {
         let lowest = up.dot(&self.grid.bounds.center().coords)
             - up.abs().dot(&self.grid.bounds.size()) / 2.0;
         if level > lowest && seconds > 0.0 && seconds.is_finite() {
-            let change = f32x4::new(SOAKING) * seconds;
+            let change = f32x4::from_array(SOAKING) * seconds;
             self.alter(|place, coat| {
                 let share = (0.5 + (level - up.dot(&place.coords)) / WATERLINE).min(1.0);
                 if share > 0.0 {
@@ -191,10 +191,10 @@ impl Dirt {
         spray: &Spray,
         settings: &DirtSettings,
     ) {
-        let loss = f32x4::new(settings.clear_rates()) * seconds;
+        let loss = f32x4::from_array(settings.clear_rates()) * seconds;
         let mut gains = Vec::new();
         for (index, ((_, coat), tyre)) in self.wheels.iter_mut().zip(tyres).enumerate() {
-            let gain = f32x4::new(tyre.rates) * (settings.speed_scale(tyre.speed) * seconds);
+            let gain = f32x4::from_array(tyre.rates) * (settings.speed_scale(tyre.speed) * seconds);
             coat.shift(gain, loss);
             if gain != f32x4::ZERO {
                 gains.resize(self.grid.node_count(), f32x4::ZERO);
@@ -295,5 +295,5 @@ fn checked_amount(amount: f32, low: f32) -> Result<f32, Error> {
 }
 
 fn only(channel: Channel, amount: f32) -> f32x4 {
-    f32x4::new(Channel::ALL.map(|it| if it == channel { amount } else { 0.0 }))
+    f32x4::from_array(Channel::ALL.map(|it| if it == channel { amount } else { 0.0 }))
 }

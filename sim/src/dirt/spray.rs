@@ -65,7 +65,7 @@ impl Spray {
         let thrown = arch.max(sill) * falling(from_hub.x.abs(), wheel.width, wheel.width + 0.5);
         let wake = WAKE * falling((place.z - tail).abs(), 0.15, 0.9) * (1.0 - 0.6 * height);
         let mist = MIST * (1.3 - 0.8 * height);
-        f32x4::new([
+        f32x4::from_array([
             0.5 * thrown + wake + 1.6 * mist,
             thrown + 0.8 * wake * (1.0 - 0.5 * height),
             thrown + wake + mist,
