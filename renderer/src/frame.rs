@@ -49,6 +49,29 @@ pub struct Frame<'a> {
     pub overlay: Option<&'a Overlay>,
 }
 
+impl<'a> Frame<'a> {
+    /// An empty world, to fill in with `Frame { instances, ..Frame::new(..) }`.
+    pub fn new(camera: Camera, sun: Sun, sky: &'a Sky) -> Self {
+        Self {
+            time: 0.0,
+            camera,
+            sun,
+            sky,
+            lamps: &[],
+            postures: &[],
+            instances: &[],
+            bodies: &[],
+            panes: &[],
+            dirt_order: DirtOrder::default(),
+            particles: Particles::default(),
+            water: WaterDetails::default(),
+            earlier: None,
+            lines: &[],
+            overlay: None,
+        }
+    }
+}
+
 /// What all the water of a frame shares.
 #[derive(Clone, Copy, Default)]
 pub struct WaterDetails<'a> {
@@ -80,6 +103,13 @@ pub struct Instance {
     pub attachment: Option<Attachment>,
     /// The character that it is a part of. With none, it counts as a whole one.
     pub figure: Option<Figure>,
+}
+
+impl Instance {
+    /// One that is undamaged, and a whole thing by itself.
+    pub fn new(assembly: AssemblyId, world_from_local: Matrix4<f32>) -> Self {
+        Self { assembly, world_from_local, attachment: None, figure: None }
+    }
 }
 
 /// What the character master needs to know of a whole character.

@@ -18,7 +18,11 @@ mod shared;
 mod stats;
 mod view;
 
-pub use backend::{DeviceInfo, DeviceKind, Window, validation_errors};
+pub use ash;
+pub use backend::{
+    DeviceInfo, DeviceKind, Features as DeviceFeatures, HostDevice, HostImage, Window,
+    validation_errors,
+};
 pub use coatings::{DirtOrder, Pane, PaneBreak, WheelDirt};
 pub use error::Error;
 pub use frame::{

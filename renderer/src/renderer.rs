@@ -1,6 +1,6 @@
 //! The renderer as a host sees it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -8,7 +8,8 @@ use crumple_content::{Assembly, Image, Material, Model};
 use crumple_shaders::Library;
 
 use crate::backend::{
-    Acquired, Buffer, Device, DeviceInfo, FinishedFrame, Queue, Swapchain, SwapchainDesc, Window,
+    Access, Acquired, Buffer, Device, DeviceInfo, FinishedFrame, HostDevice, HostImage, Queue,
+    Swapchain, SwapchainDesc, Window,
 };
 use crate::error::Result;
 use crate::frame::{AssemblyId, Frame, ModelId};
@@ -56,13 +57,30 @@ impl Renderer {
     /// Chooses a device and starts it, with the default settings.
     pub fn new(options: Options) -> Result<Self> {
         let device = Device::new(options.device.as_deref(), options.validate, options.window)?;
+        Self::around(device, options.shaders, options.cache_folder.as_deref())
+    }
+
+    /// Starts on a device that the host has made. See `examples/own_device.rs`.
+    pub fn on_device(
+        host: HostDevice,
+        shaders: Arc<Library>,
+        cache_folder: Option<&Path>,
+    ) -> Result<Self> {
+        Self::around(Device::of_host(host)?, shaders, cache_folder)
+    }
+
+    fn around(
+        device: Arc<Device>,
+        shaders: Arc<Library>,
+        cache_folder: Option<&Path>,
+    ) -> Result<Self> {
         let graph = Graph::new(&device);
         let mut renderer = Self {
             queue: Queue::new(&device)?,
             swapchain: None,
             passes: Passes::new(&graph)?,
             graph,
-            pipelines: Pipelines::new(&device, options.shaders, options.cache_folder.as_deref())?,
+            pipelines: Pipelines::new(&device, shaders, cache_folder)?,
             settings: RenderSettings::default(),
             stats: Stats::default(),
             device,
@@ -156,11 +174,20 @@ impl Renderer {
         let Some(window) = self.acquire(size)? else { return Ok(()) };
         let start = Instant::now();
         let picture = self.declare(frame, window.image.size())?;
-        present::render(&mut self.graph, &picture.image, &window);
+        present::render(&mut self.graph, &picture.image, &window.image, Access::PRESENT);
         self.submit(picture, Some(&window), start)?;
         if let Some(swapchain) = &mut self.swapchain {
             swapchain.present(&mut self.queue, window)?;
         }
+        self.retire(1)
+    }
+
+    /// Draws a frame into an image of the host's. Returns once the frame before it has finished.
+    pub fn draw_into(&mut self, frame: &Frame, target: &HostImage) -> Result<()> {
+        let (start, image) = (Instant::now(), target.borrow(&self.device));
+        let picture = self.declare(frame, image.size())?;
+        present::render(&mut self.graph, &picture.image, &image, target.next_use());
+        self.submit(picture, None, start)?;
         self.retire(1)
     }
 

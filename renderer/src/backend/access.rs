@@ -88,6 +88,11 @@ impl History {
         Self { write: (stages, Flags::NONE), ..Self::default() }
     }
 
+    /// For an image whose contents are of no use, and that anything may have been using.
+    pub fn undefined_after_anything() -> Self {
+        Self { write: (Stages::ALL_COMMANDS, Flags::MEMORY_WRITE), ..Self::default() }
+    }
+
     /// Notes a use, and returns the barrier that must come before it.
     pub fn advance(&mut self, access: Access) -> Option<Barrier> {
         let Self { layout, write, reads } = *self;

@@ -48,31 +48,34 @@ pub struct DeviceInfo {
     pub reason: String,
 }
 
-/// The features that the renderer uses, as one chain that is both queried and enabled.
+/// The device features that the renderer uses.
 #[derive(Default)]
 pub struct Features {
+    /// Of Vulkan 1.0.
     pub core: vk::PhysicalDeviceFeatures,
+    /// Of Vulkan 1.2.
     pub v12: vk::PhysicalDeviceVulkan12Features<'static>,
+    /// Of Vulkan 1.3.
     pub v13: vk::PhysicalDeviceVulkan13Features<'static>,
 }
 
 impl Features {
     /// Those to turn on.
-    pub fn used_on(adapter: &Adapter) -> Self {
+    pub(super) fn used(can_rasterize_in_compute: bool) -> Self {
         let mut features = Self::default();
         features.required().into_iter().for_each(|(_, flag)| *flag = vk::TRUE);
         for flag in features.for_compute_rasterizer() {
-            *flag = adapter.can_rasterize_in_compute.into();
+            *flag = can_rasterize_in_compute.into();
         }
         features
     }
 
-    fn of(instance: &Instance, device: vk::PhysicalDevice) -> Self {
+    fn of(instance: &ash::Instance, device: vk::PhysicalDevice) -> Self {
         let mut has = Self::default();
         let mut chain =
             vk::PhysicalDeviceFeatures2::default().push_next(&mut has.v12).push_next(&mut has.v13);
         // SAFETY: the device has Vulkan 1.3, so it knows these structures.
-        unsafe { instance.raw.get_physical_device_features2(device, &mut chain) };
+        unsafe { instance.get_physical_device_features2(device, &mut chain) };
         has.core = chain.features;
         has
     }
@@ -124,6 +127,21 @@ impl Adapter {
         pick(devices.into_iter().map(|raw| Self::examine(instance, raw)).collect(), wanted)
     }
 
+    /// The device that a host has chosen, if it will do.
+    pub fn of_host(
+        instance: &Instance,
+        raw: vk::PhysicalDevice,
+        queue_family: u32,
+    ) -> Result<Self> {
+        // SAFETY: the host has vouched for the device.
+        let families = unsafe { instance.raw.get_physical_device_queue_family_properties(raw) };
+        let timestamp_bits =
+            families.get(queue_family as usize).map_or(0, |it| it.timestamp_valid_bits);
+        let mut adapter = pick(vec![Self::examine(instance, raw)], None)?;
+        adapter.info.reason = "the host chose it".into();
+        Ok(Self { queue_family, timestamp_bits, ..adapter })
+    }
+
     fn examine(instance: &Instance, raw: vk::PhysicalDevice) -> Self {
         // SAFETY: `raw` came from this instance.
         let (properties, memory) = unsafe {
@@ -137,12 +155,10 @@ impl Adapter {
             DeviceInfo { has_window: instance.surface.is_some(), ..describe(&properties, &memory) };
         let (mut lacks, mut can_rasterize_in_compute) = (vec!["Vulkan 1.3"], false);
         if properties.api_version >= vk::API_VERSION_1_3 {
-            let mut has = Features::of(instance, raw);
+            let mut has = Features::of(&instance.raw, raw);
             let missing = has.required().into_iter().filter(|(_, flag)| **flag == vk::FALSE);
             lacks = missing.map(|(name, _)| name).collect();
-            can_rasterize_in_compute = has_quads_in_compute(instance, raw)
-                && properties.limits.standard_sample_locations == vk::TRUE
-                && has.for_compute_rasterizer().iter().all(|flag| **flag == vk::TRUE);
+            can_rasterize_in_compute = self::can_rasterize_in_compute(&instance.raw, raw);
             info.driver = driver_text(instance, raw);
         }
         let queue = find_queue(instance, raw);
@@ -248,13 +264,16 @@ fn driver_text(instance: &Instance, device: vk::PhysicalDevice) -> String {
     text(driver.driver_info_as_c_str())
 }
 
-fn has_quads_in_compute(instance: &Instance, device: vk::PhysicalDevice) -> bool {
+pub fn can_rasterize_in_compute(instance: &ash::Instance, device: vk::PhysicalDevice) -> bool {
     let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
     let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups);
     // SAFETY: the device has Vulkan 1.3, so it knows this structure.
-    unsafe { instance.raw.get_physical_device_properties2(device, &mut chain) };
+    unsafe { instance.get_physical_device_properties2(device, &mut chain) };
     let needed = vk::SubgroupFeatureFlags::QUAD | vk::SubgroupFeatureFlags::BALLOT;
-    subgroups.supported_operations.contains(needed) && (4..=64).contains(&subgroups.subgroup_size)
+    chain.properties.limits.standard_sample_locations == vk::TRUE
+        && subgroups.supported_operations.contains(needed)
+        && (4..=64).contains(&subgroups.subgroup_size)
+        && Features::of(instance, device).for_compute_rasterizer().iter().all(|it| **it == vk::TRUE)
 }
 
 /// A family that does everything, and how many bits its timestamps have.

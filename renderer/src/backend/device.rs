@@ -12,6 +12,7 @@ use gpu_allocator::{AllocationSizes, MemoryLocation};
 use parking_lot::Mutex;
 
 use super::adapter::{Adapter, DeviceInfo, Features};
+use super::host::HostDevice;
 use super::instance::{Instance, Window};
 use super::sampler::Samplers;
 use crate::error::{Error, Result};
@@ -39,6 +40,16 @@ impl Device {
         let instance = Instance::new(validate, window)?;
         let adapter = Adapter::choose(&instance, wanted)?;
         let raw = create(&instance, &adapter)?;
+        Self::around(raw, instance, adapter)
+    }
+
+    pub fn of_host(host: HostDevice) -> Result<Arc<Self>> {
+        let instance = Instance::borrowed(host.entry, host.instance);
+        let adapter = Adapter::of_host(&instance, host.physical, host.queue_family)?;
+        Self::around(host.device, instance, adapter)
+    }
+
+    fn around(raw: ash::Device, instance: Instance, adapter: Adapter) -> Result<Arc<Self>> {
         let device = Self {
             debug_utils: (instance.has_debug_utils)
                 .then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
@@ -129,8 +140,10 @@ impl Drop for Device {
     fn drop(&mut self) {
         self.samplers.destroy(&self.raw);
         self.allocator.get_mut().take();
-        // SAFETY: every child holds the device, so all of them are gone.
-        unsafe { self.raw.destroy_device(None) };
+        if !self.instance.is_borrowed {
+            // SAFETY: every child holds the device, so all of them are gone.
+            unsafe { self.raw.destroy_device(None) };
+        }
     }
 }
 
@@ -140,7 +153,7 @@ fn create(instance: &Instance, adapter: &Adapter) -> Result<ash::Device> {
         .queue_priorities(&[1.0])];
     let extensions =
         Vec::from_iter(instance.surface.as_ref().map(|_| khr::swapchain::NAME.as_ptr()));
-    let mut features = Features::used_on(adapter);
+    let mut features = Features::used(adapter.can_rasterize_in_compute);
     let info = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)
         .enabled_extension_names(&extensions)

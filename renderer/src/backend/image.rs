@@ -11,6 +11,9 @@ use super::Device;
 use super::access::History;
 use crate::error::Result;
 
+pub(super) const SRGB_FORMATS: [vk::Format; 3] =
+    [vk::Format::B8G8R8A8_SRGB, vk::Format::R8G8B8A8_SRGB, vk::Format::A8B8G8R8_SRGB_PACK32];
+
 /// What an image has besides width and height.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
@@ -77,6 +80,11 @@ impl ImageDesc {
             Shape::Cube => 6,
             Shape::Flat | Shape::Volume(_) => 1,
         }
+    }
+
+    /// Whether what is drawn to it is encoded as sRGB.
+    pub fn encodes_srgb(&self) -> bool {
+        SRGB_FORMATS.contains(&self.format)
     }
 
     fn aspect(&self) -> vk::ImageAspectFlags {

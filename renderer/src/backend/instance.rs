@@ -41,6 +41,8 @@ pub struct Instance {
     pub raw: ash::Instance,
     pub surface: Option<Surface>,
     pub has_debug_utils: bool,
+    /// If so, the host destroys it and the device.
+    pub is_borrowed: bool,
     messenger: Option<(ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
     /// Keeps the loader in memory.
     entry: ash::Entry,
@@ -68,7 +70,14 @@ impl Instance {
         }
         let raw = create(&entry, &extensions, validate)?;
 
-        let mut instance = Self { raw, surface: None, has_debug_utils, messenger: None, entry };
+        let mut instance = Self {
+            raw,
+            surface: None,
+            has_debug_utils,
+            is_borrowed: false,
+            messenger: None,
+            entry,
+        };
         if validate {
             let api = ext::debug_utils::Instance::new(&instance.entry, &instance.raw);
             // SAFETY: the extension is enabled, and the callback is a plain function.
@@ -77,6 +86,17 @@ impl Instance {
         }
         instance.surface = window.map(|window| instance.create_surface(window)).transpose()?;
         Ok(instance)
+    }
+
+    pub fn borrowed(entry: ash::Entry, raw: ash::Instance) -> Self {
+        Self {
+            raw,
+            surface: None,
+            has_debug_utils: false,
+            is_borrowed: true,
+            messenger: None,
+            entry,
+        }
     }
 
     fn create_surface(&self, window: Arc<dyn Window>) -> Result<Surface> {
@@ -99,7 +119,9 @@ impl Drop for Instance {
             if let Some((api, messenger)) = &self.messenger {
                 api.destroy_debug_utils_messenger(*messenger, None);
             }
-            self.raw.destroy_instance(None);
+            if !self.is_borrowed {
+                self.raw.destroy_instance(None);
+            }
         }
     }
 }

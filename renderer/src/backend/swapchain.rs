@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ash::{khr, vk};
 
 use super::access::History;
+use super::image::SRGB_FORMATS;
 use super::instance::Surface;
 use super::queue::Semaphore;
 use super::{Device, Image, ImageDesc, Queue};
@@ -15,8 +16,6 @@ const ACQUIRE_SEMAPHORES: usize = 3;
 /// A hidden window may never hand an image back.
 const ACQUIRE_TIMEOUT_NS: u64 = 1_000_000_000;
 
-const SRGB_FORMATS: [vk::Format; 3] =
-    [vk::Format::B8G8R8A8_SRGB, vk::Format::R8G8B8A8_SRGB, vk::Format::A8B8G8R8_SRGB_PACK32];
 const UNORM_FORMATS: [vk::Format; 2] = [vk::Format::B8G8R8A8_UNORM, vk::Format::R8G8B8A8_UNORM];
 
 /// What is asked of a swapchain. The surface may give something else.
@@ -30,8 +29,6 @@ pub struct SwapchainDesc {
 /// An image of the swapchain that a frame must draw to and present.
 pub struct Acquired {
     pub image: Arc<Image>,
-    /// Whether the image's format encodes what is written to it as sRGB.
-    pub encodes_srgb: bool,
     pub(super) available: vk::Semaphore,
     pub(super) drawn: vk::Semaphore,
     index: u32,
@@ -118,14 +115,7 @@ impl Swapchain {
         self.available.rotate_left(1);
         let (image, drawn) = &self.images[index as usize];
         *image.history.lock() = History::undefined_until(Acquired::FIRST_USE);
-        let encodes_srgb = SRGB_FORMATS.contains(&image.desc.format);
-        Ok(Some(Acquired {
-            image: image.clone(),
-            encodes_srgb,
-            available,
-            drawn: drawn.raw,
-            index,
-        }))
+        Ok(Some(Acquired { image: image.clone(), available, drawn: drawn.raw, index }))
     }
 
     pub fn present<Note>(&mut self, queue: &mut Queue<Note>, image: Acquired) -> Result<()> {

@@ -177,9 +177,9 @@ impl Graph {
         Ok(data.buffer)
     }
 
-    /// Leaves a swapchain's image ready to be shown.
-    pub fn present(&mut self, image: &Arc<Image>) {
-        self.add("present", Work::HandOver(image.into(), Access::PRESENT));
+    /// Leaves an image ready for a use outside the graph.
+    pub fn hand_over(&mut self, image: &Arc<Image>, next_use: Access) {
+        self.add("present", Work::HandOver(image.into(), next_use));
     }
 
     fn add(&mut self, name: &'static str, work: Work) {

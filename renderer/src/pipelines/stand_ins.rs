@@ -9,13 +9,13 @@ use super::{Built, PipelineKey, Pipelines, Shaders, build};
 use crate::backend::Pipeline;
 use crate::error::Result;
 use crate::shared::feature::{
-    CRACKS, DENTS, DIRT, DIRT_ORDER, DIRT_RANKS, Features, SCRATCHES, TYRE, WHEEL_DIRT,
+    CRACKS, DENTS, DIRT, DIRT_ORDER, DIRT_RANKS, Features, RINGS, SCRATCHES, TYRE, WHEEL_DIRT,
 };
 
 const STACKING: Features = DIRT_ORDER | DIRT_RANKS;
 /// What a stand-in may leave out, in any combination, the least missed first.
-const OMISSIONS: [Features; 6] =
-    [STACKING, TYRE, SCRATCHES, CRACKS, DIRT | WHEEL_DIRT | STACKING, DENTS];
+const OMISSIONS: [Features; 7] =
+    [RINGS, STACKING, TYRE, SCRATCHES, CRACKS, DIRT | WHEEL_DIRT | STACKING, DENTS];
 
 /// Variants that are compiling.
 pub(super) struct Awaited {

@@ -68,7 +68,7 @@ super::declare::shader_features! {
 }
 
 /// The features that change a mesh's shape, and so matter to passes that need only depth.
-pub const MOVES_VERTICES: Features = WAVES | DENTS;
+pub const MOVES_VERTICES: Features = WAVES | DENTS | TYRE;
 
 /// The feature that stands for a number of samples.
 pub fn samples(count: u32) -> Features {
