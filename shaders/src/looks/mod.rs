@@ -39,11 +39,15 @@ pub struct Look {
 }
 
 impl Look {
-    /// Reads the file at `path`, which a cvar or a material calls `name`. An error has the file
-    /// and line, and says what is expected.
+    /// Reads the file at `path`, which a cvar or a material calls `name`, or else the built-in
+    /// example of that name. An error has the file and line, and says what is expected.
     pub fn open(kind: LookKind, name: &str, path: &Path) -> Result<Self, String> {
         let label = path.display().to_string();
-        let text = crate::sources::read_text(path).map_err(|error| format!("{label}: {error}"))?;
+        let text = match crate::embedded().find(|(built_in, _)| *built_in == name && !path.exists())
+        {
+            Some((_, text)) => text.to_owned(),
+            None => crate::sources::read_text(path).map_err(|error| format!("{label}: {error}"))?,
+        };
         let tokens = scan::tokens(&text);
         let (entry, arguments) = signature(&tokens, kind.pins()).map_err(|(offset, fault)| {
             format!("{label}:{}: {fault}", 1 + text[..offset].matches('\n').count())
