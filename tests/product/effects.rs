@@ -69,6 +69,17 @@ fn a_missing_effect_is_reported_once_and_its_requests_are_still_delivered() {
 }
 
 #[test]
+fn the_dents_that_a_scene_starts_with_throw_no_sparks() {
+    let sandbox = Sandbox::new();
+    sandbox.write("wreck.toml", "[[vehicle]]\nfile = 'car'\nhits = [{ from = [3, 0.6, 0], direction = [-1, 0, 0], speed = 9 }]\n");
+    let mut session = sandbox.headless(&["wreck.toml"]);
+    assert_eq!(session.ok("vfx")["requests"], 0);
+    session.ok("hit 1 0 0.5 4 0 0 -1 9");
+    assert_eq!(session.ok("vfx")["last"]["effect"], "crash");
+    session.finish();
+}
+
+#[test]
 fn every_built_in_file_loads() {
     let sandbox = Sandbox::new();
     let mut session = sandbox.headless(&["empty"]);

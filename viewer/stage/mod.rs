@@ -126,7 +126,14 @@ impl Stage {
 
     /// Spawns the scene's vehicles that have yet to appear. Configure the world first.
     pub fn spawn_cast(&mut self) {
+        // The blows that they start with lie in the past, so they throw no sparks and make no sound.
+        let settings = self.world.settings().clone();
+        let mut quiet = settings.clone();
+        quiet.effects.requests = false;
+        self.world.configure(quiet);
         Role::cast_all(&mut self.roles, &mut self.world, &self.scene.name);
+        self.world.effects_mut().take_sounds().for_each(drop);
+        self.world.configure(settings);
     }
 
     /// The designs of the scene's vehicles.

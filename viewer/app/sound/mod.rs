@@ -8,6 +8,8 @@ use crumple_content::Camera;
 use crumple_content::fx::RollingSound;
 use maudio::audio::sample_rate::SampleRate;
 
+use maudio::backend::Backend;
+use maudio::context::ContextBuilder;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 use nalgebra::Point3;
 
@@ -42,9 +44,15 @@ impl Speaker {
 }
 
 fn play(inbox: Receiver<Message>, closed: &Receiver<()>) -> maudio::MaResult<()> {
-    let mut mixer = Mixer::default();
+    let mut context = ContextBuilder::new();
+    // Asked for a card on a machine that has none, ALSA fills the terminal with complaints.
+    if cfg!(target_os = "linux") && !std::path::Path::new("/dev/snd").exists() {
+        context.preferred_backends([Backend::PulseAudio]);
+    }
+    let (context, mut mixer) = (context.build()?, Mixer::default());
     let mut device = DeviceBuilder::playback()
         .f32()
+        .context(&context)
         .playback_channels(2)
         .sample_rate(SampleRate::Sr48000)
         .with_callback(move |_, samples| {
