@@ -2,8 +2,10 @@
 
 use crumple_content::rig::DeformProfile;
 use nalgebra::{Point3, Vector3};
+use wide::f32x4;
 
-use super::{Face, Grid};
+use super::four::Four;
+use super::{Cells, Face, Grid, OFFSETS};
 use crate::random::Random;
 
 /// The crushed zone is this many times as long as the dent is deep. With the falloff in
@@ -63,76 +65,112 @@ impl Crush {
         }
     }
 
-    /// How far the node that is at `now`, and was made at `rest`, moves.
-    #[inline]
-    pub fn step(&self, node: usize, rest: Point3<f32>, now: Point3<f32>) -> Option<Vector3<f32>> {
-        let from_origin = now - self.origin;
-        let behind = from_origin.dot(&self.direction);
+    /// Moves the nodes of `offsets` that it reaches, each by the `give` of its station along Z, and
+    /// returns the cells round them.
+    pub fn press(&self, grid: &Grid, offsets: &mut [[f32; 3]], give: impl Fn(f32) -> f32) -> Cells {
+        let ([width, height, length], cell) = (grid.resolution, grid.cell());
+        let mut moved = Cells::none(grid);
+        for z in 0..length {
+            let give = f32x4::splat(give(grid.bounds.min.z + z as f32 * cell.z));
+            for (y, x) in (0..height).flat_map(|y| (0..width).step_by(4).map(move |x| (y, x))) {
+                let (first, count) = ((x + width * (z + length * y)) as usize, (width - x).min(4));
+                let lane = |lane: u32| first + lane.min(count - 1) as usize;
+                let nodes = [first, lane(1), lane(2), lane(3)];
+                let corner = Vector3::new(x as f32, y as f32, z as f32).component_mul(&cell);
+                let mut rest = Four::splat(grid.bounds.min.coords + corner);
+                rest.x += f32x4::from([0.0, 1.0, 2.0, 3.0]) * cell.x;
+
+                let offset = Four::gather(offsets, nodes);
+                let Some((reached, step)) = self.step(nodes, count, rest, rest + offset) else {
+                    continue;
+                };
+                let new = offset + step * give;
+                for lane in (0..4).filter(|lane| reached >> lane & 1 == 1) {
+                    offsets[first + lane] = OFFSETS.round(new.lane(lane));
+                }
+                moved.add_round([x + reached.trailing_zeros(), y, z], [x + reached.ilog2(), y, z]);
+            }
+        }
+        moved
+    }
+
+    /// Which of the first `count` of four nodes it reaches, as bits, and how far they move. They
+    /// were made at `rest`.
+    #[inline(always)]
+    fn step(&self, nodes: [usize; 4], count: u32, rest: Four, now: Four) -> Option<(u32, Four)> {
+        let (direction, from_origin) =
+            (Four::splat(self.direction), now - Four::splat(self.origin.coords));
+        let behind = from_origin.dot(direction);
+        let across = beyond(from_origin.dot(Four::splat(self.axes[0])), self.face.across);
+        let up = beyond(from_origin.dot(Four::splat(self.axes[1])), self.face.up);
+        let aside = (across * across + up * up).sqrt() * (1.0 / self.radius);
         // Metal well ahead of the point, such as the hood before a windscreen, was not struck.
-        if behind >= self.length || behind <= -2.0 * STRUCK_AHEAD - self.depth {
+        let struck = ((behind + STRUCK_AHEAD) * (1.0 / (self.depth + STRUCK_AHEAD)) + 1.0)
+            .fast_min(f32x4::ONE);
+        let is_reached = behind.simd_lt(f32x4::splat(self.length))
+            & struck.simd_gt(f32x4::ZERO)
+            & aside.simd_lt(f32x4::splat(RIM));
+        let reached = is_reached.to_bitmask() & ((1 << count) - 1);
+        if reached == 0 {
             return None;
         }
-        let beyond = |axis: &Vector3<f32>, [low, high]: [f32; 2]| {
-            let at = from_origin.dot(axis);
-            larger(larger(low - at, at - high), 0.0)
-        };
-        let across = beyond(&self.axes[0], self.face.across);
-        let up = beyond(&self.axes[1], self.face.up);
-        let aside_squared = across * across + up * up;
-        if aside_squared >= RIM * RIM * self.radius * self.radius {
-            return None;
-        }
-        let aside = aside_squared.sqrt() / self.radius;
-        let struck = ((behind + STRUCK_AHEAD) / (self.depth + STRUCK_AHEAD) + 1.0).min(1.0);
 
         // Each node has its own weakness, so a second blow deepens the same creases.
-        let noise = Random::signed_at(self.seed, node as u64);
-        let into_zone = larger(behind / self.length, 0.0);
+        let weakness = |lane: usize| Random::signed_at(self.seed, nodes[lane] as u64).into();
+        let noise = Four::new([weakness(0), weakness(1), weakness(2), weakness(3)]);
+        let into_zone = positive(behind * (1.0 / self.length));
         let dragged = falloff(aside * (1.0 + 0.3 * noise.x));
-        let lifted = 0.07 * hump((aside - 0.7) / (RIM - 0.7));
+        let lifted = 0.07 * hump((aside - 0.7) * (1.0 / (RIM - 0.7)));
         let pushed = (dragged * (1.0 + 0.07 * noise.y) - lifted) * falloff(into_zone);
 
-        let strained = (1.0 - aside / RIM) * hump(0.12 + 0.88 * into_zone);
-        let outward = self.outward(rest);
-        let slant = rest.coords.dot(&self.axes[0]).abs() * 0.45 + 0.07 * noise.z;
-        let fold = zigzag((rest.coords.dot(&self.direction) + slant) / self.fold_length);
-        let swell = outward * (self.bulge + self.crease * fold);
-        let crumple = noise.zxy() * (0.45 * self.crease);
-        Some((self.direction * (self.depth * pushed) + (swell + crumple) * strained) * struck)
+        let strained = (1.0 - aside * (1.0 / RIM)) * hump(0.12 + 0.88 * into_zone);
+        let slant = rest.dot(Four::splat(self.axes[0])).abs() * 0.45 + 0.07 * noise.z;
+        let fold = zigzag((rest.dot(direction) + slant) * (1.0 / self.fold_length));
+        let swell = self.outward(rest) * (self.bulge + self.crease * fold);
+        let crumple =
+            Four { x: noise.z, y: noise.x, z: noise.y } * f32x4::splat(0.45 * self.crease);
+        Some((reached, (direction * (self.depth * pushed) + (swell + crumple) * strained) * struck))
     }
 
     /// Away from the line of the blow through the middle, where crushed metal has room to go.
-    #[inline]
-    fn outward(&self, rest: Point3<f32>) -> Vector3<f32> {
-        let mut outward = (rest - self.center).component_div(&self.half_size);
+    #[inline(always)]
+    fn outward(&self, rest: Four) -> Four {
+        let (Four { x, y, z }, half) = (rest - Four::splat(self.center.coords), self.half_size);
         // The floor is stiff, whereas the hood and the roof tent up.
-        outward.y = (outward.y + 0.7).clamp(0.0, 1.0);
-        outward - self.direction * outward.dot(&self.direction)
+        let y = positive(y * (1.0 / half.y) + 0.7).fast_min(f32x4::ONE);
+        let (outward, direction) =
+            (Four { x: x * (1.0 / half.x), y, z: z * (1.0 / half.z) }, Four::splat(self.direction));
+        outward - direction * outward.dot(direction)
     }
 }
 
-/// One instruction, where `max` also looks out for NaN.
-#[inline]
-fn larger(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
+#[inline(always)]
+fn positive(at: f32x4) -> f32x4 {
+    at.fast_max(f32x4::ZERO)
+}
+
+/// How far outside a range.
+#[inline(always)]
+fn beyond(at: f32x4, [low, high]: [f32; 2]) -> f32x4 {
+    positive((low - at).fast_max(at - high))
 }
 
 /// From 1 at 0 to 0 at 1, with a sharp peak: sheet metal folds where rubber would curve.
-#[inline]
-fn falloff(at: f32) -> f32 {
-    let left = larger(1.0 - at, 0.0);
+#[inline(always)]
+fn falloff(at: f32x4) -> f32x4 {
+    let left = positive(1.0 - at);
     left * left.sqrt()
 }
 
 /// An arch of height 1 between 0 and 1.
-#[inline]
-fn hump(at: f32) -> f32 {
-    larger(4.0 * at * (1.0 - at), 0.0)
+#[inline(always)]
+fn hump(at: f32x4) -> f32x4 {
+    positive(4.0 * at * (1.0 - at))
 }
 
 /// A triangle wave between -1 and 1, of period 1.
-#[inline]
-fn zigzag(at: f32) -> f32 {
+#[inline(always)]
+fn zigzag(at: f32x4) -> f32x4 {
     let at = at.abs();
-    4.0 * (at - (at as u32) as f32 - 0.5).abs() - 1.0
+    4.0 * (at - at.fast_trunc_int().round_float() - 0.5).abs() - 1.0
 }

@@ -3,6 +3,7 @@
 mod blow;
 mod contact;
 mod crush;
+mod four;
 mod grid;
 mod precision;
 mod untangle;
@@ -135,17 +136,11 @@ impl Damage {
         let crush =
             Crush::new((point, direction, face), [before, depth], &self.grid, profile, self.seed);
         let (grid, cabin) = (self.grid, self.cabin);
-        let (new, mut moved) = (self.dents.edit(&grid), Cells::none(&grid));
+        let new = self.dents.edit(&grid);
         let old = new.to_vec();
-        grid.for_each_node(|node, at, rest| {
-            let offset = Vector3::from(old[node]);
-            if let Some(step) = crush.step(node, rest, rest + offset) {
-                let give = (stiffness / stiffness_at(rest.z, cabin, profile)).min(1.0);
-                new[node] = OFFSETS.round((offset + step * give).into());
-                moved.add_round(at, at);
-            }
-        });
-        untangle::untangle(&grid, &old, new, &moved);
+        let moved =
+            crush.press(&grid, new, |z| (stiffness / stiffness_at(z, cabin, profile)).min(1.0));
+        untangle::untangle(&grid, &old, new, moved);
 
         let scuff = (2.5 * depth * profile.scratch).min(0.6);
         self.scuff(rest, 0.15 + 0.5 * depth, scuff, direction.z.abs());

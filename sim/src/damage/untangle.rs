@@ -3,6 +3,7 @@
 use nalgebra::Vector3;
 use wide::f32x4;
 
+use super::four::Four;
 use super::{Grid, OFFSETS};
 
 /// Metal packs down freely to this share of its volume.
@@ -56,9 +57,9 @@ impl Cells {
 }
 
 /// Changes `after` as little as it can until every cell is sound, as those of `before` are.
-pub(super) fn untangle(grid: &Grid, before: &[[f32; 3]], after: &mut [[f32; 3]], moved: &Cells) {
+pub(super) fn untangle(grid: &Grid, before: &[[f32; 3]], after: &mut [[f32; 3]], mut moved: Cells) {
     for _ in 0..RETREATS {
-        if relax(grid, before, after, moved.clone()) {
+        if relax(grid, before, after, &mut moved) {
             return;
         }
         for (after, before) in after.iter_mut().zip(before) {
@@ -69,8 +70,9 @@ pub(super) fn untangle(grid: &Grid, before: &[[f32; 3]], after: &mut [[f32; 3]],
 }
 
 /// Makes overpacked cells move more nearly as a whole, which hands the crush on to their neighbours.
-fn relax(grid: &Grid, before: &[[f32; 3]], after: &mut [[f32; 3]], mut suspect: Cells) -> bool {
-    let cell = grid.cell();
+/// Those join `moved`, since a retreat will change them too.
+fn relax(grid: &Grid, before: &[[f32; 3]], after: &mut [[f32; 3]], moved: &mut Cells) -> bool {
+    let (cell, mut suspect) = (grid.cell(), moved.clone());
     for _ in 0..RELAX_PASSES {
         let mut is_sound = true;
         std::mem::replace(&mut suspect, Cells::none(grid)).for_each(grid, |at, nodes| {
@@ -85,9 +87,11 @@ fn relax(grid: &Grid, before: &[[f32; 3]], after: &mut [[f32; 3]], mut suspect: 
             for node in nodes {
                 let step = step(after, node);
                 after[node] =
-                    OFFSETS.round((Vector3::from(before[node]) + mean.lerp(&step, 0.6)).into());
+                    OFFSETS.round((Vector3::from(before[node]) + mean.lerp(&step, 0.5)).into());
             }
-            suspect.add_round(at, [at[0] + 1, at[1] + 1, at[2] + 1]);
+            for cells in [&mut suspect, &mut *moved] {
+                cells.add_round(at, [at[0] + 1, at[1] + 1, at[2] + 1]);
+            }
             is_sound = false;
         });
         if is_sound {
@@ -107,32 +111,23 @@ pub(super) fn tightest_cell(grid: &Grid, offsets: &[[f32; 3]]) -> f32 {
     least
 }
 
-/// The X, Y and Z of four points, one in each lane.
-type Four = [f32x4; 3];
-
 /// The smallest Jacobian at a cell's corners. It is negative where the cell is inside out.
-#[inline]
+#[inline(always)]
 fn least_volume(cell: &Vector3<f32>, offsets: &[[f32; 3]], nodes: [usize; 8]) -> f32 {
     let [a, b, c, d, e, f, g, h] = nodes;
-    let (near, far) = (four(offsets, [a, b, c, d]), four(offsets, [e, f, g, h]));
-    let z = [far[0] - near[0], far[1] - near[1], far[2] - near[2] + cell.z];
+    let (near, far) = (Four::gather(offsets, [a, b, c, d]), Four::gather(offsets, [e, f, g, h]));
+    let mut z = far - near;
+    z.z += f32x4::splat(cell.z);
     let [a, b, c, d] = volumes(near, z, cell).fast_min(volumes(far, z, cell)).to_array();
     a.min(b).min(c.min(d)) / (cell.x * cell.y * cell.z)
-}
-
-#[inline(always)]
-fn four(offsets: &[[f32; 3]], [a, b, c, d]: [usize; 4]) -> Four {
-    let ([ax, ay, az], [bx, by, bz]) = (offsets[a], offsets[b]);
-    let ([cx, cy, cz], [dx, dy, dz]) = (offsets[c], offsets[d]);
-    [[ax, bx, cx, dx].into(), [ay, by, cy, dy].into(), [az, bz, cz, dz].into()]
 }
 
 /// The triple product of the edges that meet at each corner of a face.
 #[inline(always)]
 fn volumes(face: Four, z: Four, cell: &Vector3<f32>) -> f32x4 {
-    let ([xx, yx], [xy, yy], [xz, yz]) = (edges(face[0]), edges(face[1]), edges(face[2]));
+    let ([xx, yx], [xy, yy], [xz, yz]) = (edges(face.x), edges(face.y), edges(face.z));
     let (xx, yy) = (xx + cell.x, yy + cell.y);
-    (xy * yz - xz * yy) * z[0] + (xz * yx - xx * yz) * z[1] + (xx * yy - xy * yx) * z[2]
+    (xy * yz - xz * yy) * z.x + (xz * yx - xx * yz) * z.y + (xx * yy - xy * yx) * z.z
 }
 
 /// How one coordinate changes along the X edge and the Y edge of each corner.
