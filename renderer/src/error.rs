@@ -39,4 +39,11 @@ pub enum Error {
     Vulkan(#[from] vk::Result),
 }
 
+impl Error {
+    /// Whether a frame that failed in this way leaves the renderer of no more use.
+    pub fn is_fatal(&self) -> bool {
+        matches!(self, Self::Memory(_) | Self::Vulkan(_))
+    }
+}
+
 pub(crate) type Result<T> = std::result::Result<T, Error>;

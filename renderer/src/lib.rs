@@ -20,7 +20,7 @@ mod view;
 
 pub use ash;
 pub use backend::{
-    DeviceInfo, DeviceKind, Features as DeviceFeatures, HostDevice, HostImage, Window,
+    DeviceInfo, DeviceKind, Fault, Features as DeviceFeatures, HostDevice, HostImage, Window,
     validation_errors,
 };
 pub use coatings::{DirtOrder, Pane, PaneBreak, WheelDirt};

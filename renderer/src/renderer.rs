@@ -201,6 +201,11 @@ impl Renderer {
         Ok(Image { width: size[0], height: size[1], pixels: pixels.read() })
     }
 
+    /// Makes a later call fail as a driver can, to try the handling of it.
+    pub fn inject(&self, fault: crate::Fault) {
+        self.device.faults.inject(fault);
+    }
+
     /// Waits for every frame in flight.
     pub fn wait_idle(&mut self) -> Result<()> {
         self.retire(0)

@@ -155,3 +155,25 @@ fn init_writes_a_working_project_and_keeps_the_user_s_files() {
     assert_eq!(session.log(), "");
     session.finish();
 }
+
+#[test]
+fn doctor_names_the_device_the_profile_and_what_is_missing() {
+    let sandbox = Sandbox::new();
+    let report = sandbox.run(&["doctor", "--device=llvmpipe"]).success().stdout;
+    let has =
+        |words: [&str; 2]| report.lines().any(|line| words.iter().all(|it| line.contains(it)));
+    assert!(
+        has(["ok", "llvmpipe"]) && has(["Software", "rule"]) && has(["MISSING", "DISPLAY"]),
+        "{report}"
+    );
+
+    let mut command = sandbox.command(&["doctor"]);
+    let outcome = Sandbox::finish(
+        command.envs(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|it| (it, "/absent"))),
+    );
+    assert!(
+        outcome.status == Some(1) && outcome.stdout.contains("mesa-vulkan-drivers"),
+        "{outcome:?}"
+    );
+    assert!(sandbox.run(&["completions", "fish"]).success().stdout.contains("-l headless"));
+}

@@ -259,3 +259,22 @@ fn a_tour_plays_until_a_key_is_pressed() {
     display.wait_for("the ground", SIZE, |it| it.share_of(crate::support::BLUE) == 0.0);
     quit(display);
 }
+
+#[test]
+fn the_window_survives_rough_handling_and_saves_the_world_when_its_surface_is_lost() {
+    let sandbox = Sandbox::new();
+    let display = open(&sandbox, "us", "spawn car; fault swapchain; bind f9 fault surface");
+    for round in 1..40_u32 {
+        display.resize([round * 7919 % 600 + 1, round * round * 31 % 400 + 1]);
+        if round % 13 == 0 {
+            display.blink();
+        }
+    }
+    display.resize(SIZE);
+    wait_for_match(&display, &sandbox.picture("first.png"));
+    display.xdotool(&["key", "F9"]);
+    assert_eq!(display.status(), Some(1));
+    let log = sandbox.read("stderr.log");
+    assert!(log.contains("SURFACE_LOST") && log.matches("error").count() == 1, "{log}");
+    assert!(sandbox.path("state/crumple/rescued.save").exists());
+}

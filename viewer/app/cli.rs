@@ -58,6 +58,13 @@ enum Action {
     Profile(profile::Action),
     /// Open the console of a running `crumple --listen`
     Connect(remote::Arguments),
+    /// Say which device and profile would be used and why, and what is missing
+    Doctor,
+    /// Print a script that completes this command line in a shell
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
 }
 
 /// What to open.
@@ -177,9 +184,19 @@ impl Cli {
             Some(Action::Film(arguments)) => super::saves::film::run(arguments, options),
             Some(Action::Serve(arguments)) => super::net::serve::run(arguments, options),
             Some(Action::Profile(action)) => profile::run(action, options),
+            Some(Action::Doctor) => super::doctor::run(options),
+            Some(Action::Completions { shell }) => completions(*shell),
             Some(Action::Connect(arguments)) => remote::connect(arguments, options),
         }
     }
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    // Not straight to standard output, since the generator panics if that is closed.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "crumple", &mut script);
+    output::print_line(String::from_utf8(script)?.trim_end())?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Parses the name of a picture to write.

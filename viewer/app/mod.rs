@@ -13,6 +13,8 @@ mod commands;
 mod compare;
 mod config;
 mod controls;
+mod doctor;
+mod faults;
 mod folders;
 mod fx;
 mod headless;
@@ -165,7 +167,8 @@ impl App {
                 break;
             }
         }
-        self.renderer.wait_idle()
+        let last_frame = self.renderer.wait_idle();
+        self.rescue_after(last_frame)
     }
 
     /// What follows a `wait` has no command to answer to, so its replies go to the log.
@@ -194,20 +197,26 @@ impl App {
     /// Draws the present state offscreen.
     fn draw(&mut self) -> Result<(), Error> {
         self.outline_rigs();
-        self.renderer.draw(&self.stage.describe(aspect(self.size)).frame(None), self.size)
+        let frame =
+            self.renderer.draw(&self.stage.describe(aspect(self.size)).frame(None), self.size);
+        self.rescue_after(frame)
     }
 
     /// Draws the present state and returns its pixels.
     fn capture(&mut self) -> Result<Image, Error> {
         self.outline_rigs();
-        self.renderer.capture(&self.stage.describe(aspect(self.size)).frame(None), self.size)
+        let frame =
+            self.renderer.capture(&self.stage.describe(aspect(self.size)).frame(None), self.size);
+        self.rescue_after(frame)
     }
 
     /// Draws the present state to the window.
     fn present(&mut self, overlay: &Overlay) -> Result<(), Error> {
         self.outline_rigs();
-        self.renderer
-            .present(&self.stage.describe(aspect(self.size)).frame(Some(overlay)), self.size)
+        let frame = self
+            .renderer
+            .present(&self.stage.describe(aspect(self.size)).frame(Some(overlay)), self.size);
+        self.rescue_after(frame)
     }
 }
 

@@ -12,6 +12,7 @@ use gpu_allocator::{AllocationSizes, MemoryLocation};
 use parking_lot::Mutex;
 
 use super::adapter::{Adapter, DeviceInfo, Features};
+use super::faults::{Fault, Faults};
 use super::host::HostDevice;
 use super::instance::{Instance, Window};
 use super::sampler::Samplers;
@@ -25,6 +26,7 @@ pub struct Device {
     pub(super) adapter: Adapter,
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
     pub(super) samplers: Samplers,
+    pub faults: Faults,
     /// `None` only while the device is made or dropped.
     allocator: Mutex<Option<Allocator>>,
     allocated_bytes: AtomicU64,
@@ -54,6 +56,7 @@ impl Device {
             debug_utils: (instance.has_debug_utils)
                 .then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             samplers: Samplers::default(),
+            faults: Faults::default(),
             allocator: Mutex::new(None),
             allocated_bytes: AtomicU64::new(0),
             raw,
@@ -106,6 +109,7 @@ impl Device {
         location: MemoryLocation,
         linear: bool,
     ) -> Result<Allocation> {
+        self.faults.check(&[Fault::OutOfMemory])?;
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let desc = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
         let allocation = self.with_allocator(|allocator| allocator.allocate(&desc))?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::swapchain::Acquired;
-use super::{Commands, Device};
+use super::{Commands, Device, Fault};
 use crate::error::Result;
 use crate::stats::PassTime;
 
@@ -71,6 +71,7 @@ impl<Note> Queue<Note> {
 
     /// Submits a frame, which may draw to an image of the swapchain.
     pub fn submit(&mut self, commands: Commands, to: Option<&Acquired>, note: Note) -> Result<()> {
+        self.device.faults.check(&[Fault::DeviceLost])?;
         let at = |semaphore, stages| {
             vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stages)
         };

@@ -8,7 +8,7 @@ use super::access::History;
 use super::image::SRGB_FORMATS;
 use super::instance::Surface;
 use super::queue::Semaphore;
-use super::{Device, Image, ImageDesc, Queue};
+use super::{Device, Fault, Image, ImageDesc, Queue};
 use crate::error::{Error, Result};
 
 /// One more than the frames in flight, so that the one taken next is never still waited on.
@@ -96,10 +96,18 @@ impl Swapchain {
     /// `None` if no image can be had this frame.
     pub fn acquire(&mut self) -> Result<Option<Acquired>> {
         let available = self.available[0].raw;
-        // SAFETY: the frame that last waited on this semaphore has finished.
-        let result = unsafe {
-            self.api.acquire_next_image(self.raw, ACQUIRE_TIMEOUT_NS, available, vk::Fence::null())
-        };
+        let injected = self.device.faults.check(&[Fault::SurfaceLost, Fault::OutOfDate]);
+        let result = injected.and_then(|()| {
+            // SAFETY: the frame that last waited on this semaphore has finished.
+            unsafe {
+                self.api.acquire_next_image(
+                    self.raw,
+                    ACQUIRE_TIMEOUT_NS,
+                    available,
+                    vk::Fence::null(),
+                )
+            }
+        });
         let index = match result {
             Ok((index, suboptimal)) => {
                 self.out_of_date |= suboptimal;

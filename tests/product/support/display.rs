@@ -99,6 +99,18 @@ impl<'a> Display<'a> {
         }))
     }
 
+    /// Hides the window and shows it again, as minimising does.
+    pub fn blink(&self) {
+        for action in ["windowunmap", "windowmap", "windowfocus"] {
+            self.xdotool(&[action, "--sync", &self.window]);
+        }
+    }
+
+    /// Waits for the program to end, and returns its exit status.
+    pub fn status(mut self) -> Option<i32> {
+        self.program.wait()
+    }
+
     /// Waits for the program to end, and checks that it succeeded.
     #[track_caller]
     pub fn finish(mut self) {

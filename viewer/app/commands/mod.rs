@@ -18,6 +18,7 @@ pub fn all() -> impl Iterator<Item = Command<App>> {
         controls::commands(),
         material::commands(),
         models::commands(),
+        super::faults::commands(),
         session::commands(),
         super::fx::commands(),
         super::net::commands(),

@@ -1,0 +1,12 @@
+//! Lists the constants that the shaders offer as cvars, with a project's own if one is named.
+//!
+//! `cargo run -p crumple-shaders --example tunables [DIR/shaders]`
+
+use crumple_shaders::{Library, Tunable};
+
+fn main() {
+    let library = Library::new(std::env::args_os().skip(1).map(Into::into).collect(), None);
+    for Tunable { cvar, default, help, .. } in library.tunables() {
+        println!("{cvar} = {default:?}: {help}");
+    }
+}
