@@ -1,6 +1,6 @@
 //! The renderer, the simulation and the console in a game's own winit loop.
 //!
-//! `cargo run --example own_window`, then press Space to crash the car, or B to switch bloom.
+//! `cargo run --example own_window`, then press Space to shove a car, or B to switch bloom.
 
 use std::error::Error;
 use std::sync::Arc;
