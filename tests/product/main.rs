@@ -7,6 +7,7 @@ mod damage;
 mod effects;
 mod faults;
 mod gltf;
+mod golden;
 mod hot_reload;
 mod looks;
 mod manual;
