@@ -30,7 +30,7 @@ fn list_resolve_diff_and_lint_need_no_gpu() {
     sandbox.write("mine.ini", MINE);
     let run =
         |arguments: &[&str]| without_gpu(&sandbox, &[arguments, &["--profiles=mine.ini"]].concat());
-    assert_eq!(run(&["list"]).1["profiles"].as_array().unwrap().len(), 7);
+    assert_eq!(run(&["list"]).1["profiles"].as_array().unwrap().len(), 8);
 
     let (status, resolved, log) = run(&["resolve", "mine"]);
     assert_eq!((status, log.lines().count()), (Some(0), 1), "{log}");
@@ -60,7 +60,7 @@ fn list_resolve_diff_and_lint_need_no_gpu() {
 #[test]
 fn the_shipped_profiles_are_clean_and_level_three_is_the_defaults() {
     let sandbox = Sandbox::new();
-    assert_eq!(without_gpu(&sandbox, &["lint"]).1, json!({"ok": true, "profiles": 5}));
+    assert_eq!(without_gpu(&sandbox, &["lint"]).1, json!({"ok": true, "profiles": 6}));
     for group in without_gpu(&sandbox, &["list"]).1["groups"].as_array().unwrap() {
         let members = |level| {
             let name = format!("{}@{level}", &group.as_str().unwrap()["sg.".len()..]);

@@ -43,10 +43,6 @@ const CHANGES: &[(&str, &[(&str, &str)])] = &[
             ("Detail3Intensity", "1"),
             ("Detail4UVTransform", "1 1 0 0"),
             ("Detail4Intensity", "1"),
-            ("Patch0UVSize", "9"),
-            ("Patch0UVSpeed", "3"),
-            ("Patch1UVSize", "9"),
-            ("Patch1UVSpeed", "3"),
             ("ShorelineIntensity", "4"),
             ("Color", "#ff8000"),
             ("AmbientIntensity", "4"),
@@ -68,7 +64,16 @@ const CHANGES: &[(&str, &[(&str, &str)])] = &[
         ],
     ),
     (
-        "material water PlanarReflection on",
+        "material water ShorelineIntensity 1.5; camera 5 2.5 -6 6 -0.5 -10",
+        &[
+            ("Patch0UVSize", "9"),
+            ("Patch0UVSpeed", "3"),
+            ("Patch1UVSize", "9"),
+            ("Patch1UVSpeed", "3"),
+        ],
+    ),
+    (
+        "material water PlanarReflection on; camera 5 2.5 -6 14 -0.5 -16",
         &[("MapSize", "QuartHeight"), ("PivotOffset", "1"), ("PivotRotation", "5 0 0")],
     ),
     (
@@ -106,20 +111,21 @@ fn every_parameter_changes_the_picture_and_can_be_put_back() {
     save_textures(&sandbox);
     let mut session = sandbox.headless(&[&["water"], &LIGHT[..]].concat());
     session.run(&["remove 1", "remove 2", "step 12"]);
+    let mut unseen = Vec::new();
     for (setup, changes) in CHANGES {
-        session.ok(setup);
+        session.run(&setup.split("; ").collect::<Vec<_>>());
         let before = session.screenshot();
         for (parameter, other) in *changes {
             let original = value(&mut session, parameter);
             session.ok(&format!("material water {parameter} {other}"));
-            assert!(
-                session.screenshot().changed(&before, 2) > 0.0005,
-                "{parameter} shows no change"
-            );
+            if session.screenshot().changed(&before, 2) <= 0.0005 {
+                unseen.push(parameter);
+            }
             session.ok(&format!("material water {parameter} {original}"));
         }
         assert_eq!(session.screenshot().changed(&before, 0), 0.0);
     }
+    assert!(unseen.is_empty(), "these show no change: {unseen:?}");
     let listed = session.ok("material water")["parameters"].as_object().unwrap().len();
     let tried: usize = CHANGES.iter().map(|(_, changes)| changes.len()).sum();
     assert_eq!(listed, tried + ["DeferredBuffers", "DOF", "MotionBlur"].len());

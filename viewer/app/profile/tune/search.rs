@@ -2,8 +2,9 @@
 //!
 //! Each knob has a ladder of values, from the best (rung 0) down. Every rung is first measured
 //! alone. Then the step that buys the most time for its loss is taken, again and again. Savings
-//! overlap, so a step is measured afresh on top of those taken before it is believed. Last, each
-//! lowered knob is raised again as far as the target allows.
+//! overlap, so a step is measured afresh on top of those taken before it is believed. Then each
+//! lowered knob is raised again as far as the target allows. Last, a cheap step is tried in
+//! exchange for dear ones.
 
 use std::collections::BTreeMap;
 
@@ -70,7 +71,8 @@ pub fn search(
         // Savings that are each lost in the noise may still add up.
         rungs = ladders.iter().map(|rungs| rungs - 1).collect();
     }
-    search.climb(rungs, &steps)?;
+    let rungs = search.climb(rungs, &steps, None)?;
+    search.exchange(&rungs, &steps)?;
     let (rungs, cost) = search.confirmed_winner()?;
     Ok(Findings { best_quality, steps, rungs, cost })
 }
@@ -115,9 +117,10 @@ impl<F: FnMut(&[usize]) -> Result<Cost>> Search<F> {
         }
     }
 
-    /// Raises the knobs that cost the most picture first.
-    fn climb(&mut self, mut rungs: Rungs, steps: &[Step]) -> Result<()> {
-        let mut taken: Vec<_> = steps.iter().filter(|step| step.rung == rungs[step.knob]).collect();
+    /// Raises the knobs, all but `held`, that cost the most picture first.
+    fn climb(&mut self, mut rungs: Rungs, steps: &[Step], held: Option<usize>) -> Result<Rungs> {
+        let is_taken = |step: &&Step| step.rung == rungs[step.knob] && Some(step.knob) != held;
+        let mut taken: Vec<_> = steps.iter().filter(is_taken).collect();
         taken.sort_by(|a, b| b.added_loss.total_cmp(&a.added_loss));
         if self.cost(&rungs)?.ms <= self.target_ms {
             for &Step { knob, .. } in taken {
@@ -126,6 +129,18 @@ impl<F: FnMut(&[usize]) -> Result<Cost>> Search<F> {
                 {
                     rungs[knob] -= 1;
                 }
+            }
+        }
+        Ok(rungs)
+    }
+
+    /// Lowers one more knob at a time, where that loses less than all has lost so far, and climbs.
+    fn exchange(&mut self, rungs: &[usize], steps: &[Step]) -> Result<()> {
+        let Cost { ms, loss } = self.cost(rungs)?;
+        for step in steps {
+            let is_next = step.rung == rungs[step.knob] + 1;
+            if is_next && step.added_loss < loss && step.saved_ms > NOISE * ms {
+                self.climb(moved(rungs, step.knob, step.rung), steps, Some(step.knob))?;
             }
         }
         Ok(())
