@@ -2,6 +2,20 @@
 //!
 //! A host makes a [`Renderer`], adds models to it, and then hands it one [`Frame`] at a time.
 //! The renderer knows no physics and no window library.
+//!
+//! ```no_run
+//! use crumple_content::{Camera, Sky, Sun, builtin};
+//! use crumple_renderer::{Frame, Instance, Options, Renderer};
+//!
+//! let (mut renderer, car) = (Renderer::new(Options::default())?, builtin::car());
+//! let model = renderer.add_model(&car)?;
+//! let assembly = renderer.add_assembly(model, &car.assembly());
+//! let instances = &[Instance::new(assembly, nalgebra::Matrix4::identity())];
+//! let (camera, sky) = (Camera::framing(&car.bounds()), Sky::default());
+//! let frame = Frame { instances, ..Frame::new(camera, Sun::default(), &sky) };
+//! let image = renderer.capture(&frame, [640, 360])?;
+//! # Ok::<(), crumple_renderer::Error>(())
+//! ```
 
 mod backend;
 mod coatings;

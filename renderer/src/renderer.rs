@@ -34,6 +34,14 @@ pub struct Options {
     pub window: Option<Arc<dyn Window>>,
 }
 
+impl Default for Options {
+    /// The best device and the embedded shaders, with no window and no cache.
+    fn default() -> Self {
+        let shaders = Arc::new(Library::new(Vec::new(), None));
+        Self { device: None, validate: false, cache_folder: None, shaders, window: None }
+    }
+}
+
 /// What is remembered of a frame until it finishes.
 struct InFlight {
     triangles: Arc<Buffer>,

@@ -2,6 +2,14 @@
 //!
 //! Shaders carry no `#version` and no set or binding numbers: a [`Library`] supplies the first,
 //! and fills in the others by name from the [`Binding`]s that each [`Request`] offers.
+//!
+//! ```
+//! use crumple_shaders::Library;
+//!
+//! // A file in `my_game/shaders` replaces the embedded one of the same name.
+//! let library = Library::new(vec!["my_game/shaders".into()], None);
+//! assert!(library.tunables().iter().any(|constant| constant.cvar.starts_with("r.")));
+//! ```
 
 mod bindings;
 mod cache;

@@ -2,6 +2,19 @@
 //!
 //! A [`World`] drives and crashes [`Body`]s made from a [`Design`]. A game with physics of its
 //! own needs only [`Damage`], [`ContactGate`] and [`Dirt`], which take plain contacts.
+//!
+//! ```
+//! use crumple_content::{builtin, rig::Rig};
+//! use crumple_sim::{Design, Ray, World};
+//!
+//! let mut world = World::new();
+//! let design = Design::new(Rig::detect(&builtin::car())?);
+//! let car = world.spawn(design.into(), [0.0; 3].into(), 0.0)?;
+//! let at_door = Ray { origin: [3.0, 0.6, 0.0].into(), direction: [-1.0, 0.0, 0.0].into() };
+//! assert!(world.hit(car, at_door, 10.0)?.depth > 0.05);
+//! world.step();
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod body;
 mod culling;

@@ -7,11 +7,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use crumple::{LoadedScene, Stage};
-use crumple_console::{Answer, Args, Command, Console, Host, Outcome, Reply};
+use crumple_console::{Args, Command, Console, Host, Outcome, Reply};
 use crumple_renderer::{Options, RenderSettings, Renderer};
-use crumple_shaders::Library;
 use crumple_sim::{STEP, SimSettings};
-use nalgebra::Vector3;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -40,35 +38,24 @@ impl Host for Game {
 impl Game {
     fn new(event_loop: &ActiveEventLoop) -> Result<Self, Box<dyn Error>> {
         let window = Arc::new(event_loop.create_window(Window::default_attributes())?);
-        let mut renderer = Renderer::new(Options {
-            device: None,
-            validate: false,
-            cache_folder: None,
-            shaders: Arc::new(Library::new(Vec::new(), None)),
-            window: Some(window.clone()),
-        })?;
+        let options = Options { window: Some(window.clone()), ..Options::default() };
+        let mut renderer = Renderer::new(options)?;
         let mut stage = Stage::new(&mut renderer, LoadedScene::open("showcase".as_ref(), None)?)?;
         stage.spawn_cast();
 
         let mut console = Console::default();
         console.cvars.register::<RenderSettings>();
         SimSettings::register(&mut console.cvars);
-        console.add_commands([Command::new(
-            "shove",
-            "SPEED",
-            "Throws the first car forward.",
-            shove,
-        )]);
+        console.add_commands([Command::new("shove", "SPEED", "Throws the first car.", shove)]);
         console.bind_default("space", "shove 15");
         console.bind_default("keyb", "toggle r.Bloom");
         Ok(Self { console, stage, renderer, window, last_frame: Instant::now() })
     }
 
     fn frame(&mut self) -> Result<(), crumple_renderer::Error> {
-        let seconds =
-            std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
+        let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
         // What is left over of a step is drawn as a blend of the last two.
-        self.stage.blend += seconds.min(0.1) / STEP;
+        self.stage.blend += elapsed.as_secs_f32().min(0.1) / STEP;
         while self.stage.blend >= 1.0 {
             self.stage.world.step();
             self.stage.blend -= 1.0;
@@ -82,7 +69,7 @@ impl Game {
 
 fn shove(game: &mut Game, args: &Args) -> Outcome {
     let car = game.stage.world.bodies().next().ok_or("there is no car")?;
-    let (id, forward) = (car.id(), car.world_from_body() * Vector3::z());
+    let (id, forward) = (car.id(), car.world_from_body() * nalgebra::Vector3::z());
     game.stage.world.launch(id, forward * args.float(0)?)?;
     Ok(Reply::default())
 }
@@ -102,9 +89,7 @@ impl ApplicationHandler for Shell {
             WindowEvent::RedrawRequested => game.frame().expect("the frame is drawn"),
             WindowEvent::KeyboardInput { event, .. } => {
                 let PhysicalKey::Code(code) = event.physical_key else { return };
-                let answers =
-                    game.key_event(&format!("{code:?}").to_lowercase(), event.state.is_pressed());
-                answers.iter().map(Answer::text).for_each(|text| println!("{text}"));
+                game.key_event(&format!("{code:?}").to_lowercase(), event.state.is_pressed());
             }
             _ => {}
         }
