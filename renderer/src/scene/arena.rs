@@ -47,8 +47,16 @@ impl<T: Pod> Arena<T> {
     /// Uploads `values` to a free range, which stays taken until it is removed.
     pub fn insert(&mut self, graph: &mut Graph, values: &[T]) -> Result<Range<u32>> {
         let range = self.reserve(graph, values.len())?;
-        graph.upload(values, self.part(&range))?;
+        graph.upload(values, self.part(&range)).inspect_err(|_| self.remove(range.clone()))?;
         Ok(range)
+    }
+
+    /// Makes room for a range of another arena, in one that mirrors it and takes none of its own.
+    pub fn cover(&mut self, graph: &mut Graph, range: &Range<u32>) -> Result<()> {
+        match range.end.saturating_sub(self.ranges.initial_range().end) {
+            0 => Ok(()),
+            room => self.grow(graph, room),
+        }
     }
 
     /// Takes a free range, for a shader to fill.

@@ -59,7 +59,7 @@ pub struct StoredAssembly {
 }
 
 pub struct Store {
-    /// This and `attributes` get the same requests, so a vertex has one index in both.
+    /// It mirrors `attributes`, so a vertex has one index in both.
     pub positions: Arena<[f32; 3]>,
     pub attributes: Arena<VertexAttributes>,
     pub indices: Arena<u32>,
@@ -119,10 +119,7 @@ impl Store {
         let materials = Materials::upload(graph, model)?;
         let skins = model.geometries.iter().map(|it| Skin::upload(graph, it));
         let skins = skins.collect::<Result<Vec<_>>>()?;
-        let vertices = self.attributes.insert(graph, &joined(model, |g| &g.attributes))?;
-        self.positions.insert(graph, &joined(model, |g| &g.positions))?;
-        let indices = self.indices.insert(graph, &joined(model, |g| &g.indices))?;
-        let lods = self.lods.insert(graph, &lod_table(model, indices.start))?;
+        let [vertices, indices, lods] = self.add_geometry(graph, model)?;
 
         let (mut next_vertex, mut next_lod) = (vertices.start, lods.start);
         let locate = |(geometry, skin): (&Arc<Geometry>, _)| StoredGeometry {
@@ -140,16 +137,31 @@ impl Store {
         Ok(ModelId(self.version))
     }
 
+    /// The ranges of a model's vertices, indices and levels of detail. A failure takes none.
+    fn add_geometry(&mut self, graph: &mut Graph, model: &Model) -> Result<[Range<u32>; 3]> {
+        let [mut vertices, mut indices] = [0..0, 0..0];
+        let mut add = || {
+            vertices = self.attributes.insert(graph, &joined(model, |g| &g.attributes))?;
+            self.positions.cover(graph, &vertices)?;
+            graph.upload(&joined(model, |g| &g.positions), self.positions.part(&vertices))?;
+            indices = self.indices.insert(graph, &joined(model, |g| &g.indices))?;
+            self.lods.insert(graph, &lod_table(model, indices.start))
+        };
+        let lods = add().inspect_err(|_| {
+            self.attributes.remove(vertices.clone());
+            self.indices.remove(indices.clone());
+        })?;
+        Ok([vertices, indices, lods])
+    }
+
     pub fn remove_model(&mut self, id: ModelId) {
         let Some(model) = self.models.remove(&id) else { return };
-        self.positions.remove(model.vertices.clone());
         self.attributes.remove(model.vertices);
         self.indices.remove(model.indices);
         self.lods.remove(model.lods);
         for (_, assembly) in self.assemblies.extract_if(|_, assembly| assembly.model == id) {
             self.pieces.remove(assembly.range);
             for copy in assembly.posable.into_iter().flat_map(|it| it.copies) {
-                self.positions.remove(copy.vertices.clone());
                 self.attributes.remove(copy.vertices);
             }
         }

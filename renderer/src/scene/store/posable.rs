@@ -108,7 +108,9 @@ impl Store {
         for (piece, record) in stored.pending.iter_mut().enumerate() {
             let Some(skin) = stored.pieces[piece].geometry.skin.clone() else { continue };
             let vertices = self.attributes.reserve(graph, skin.vertex_count as usize)?;
-            self.positions.reserve(graph, vertices.len())?;
+            self.positions
+                .cover(graph, &vertices)
+                .inspect_err(|_| self.attributes.remove(vertices.clone()))?;
             record.vertex_offset = vertices.start as i32;
             posable.copies.push(PosedCopy { piece, skin, vertices });
         }
