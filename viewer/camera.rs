@@ -129,6 +129,14 @@ pub fn ray_through(
     (at(0.0), (at(1.0) - at(0.0)).normalize())
 }
 
+/// The pixel, counted from the top left, at which a point of the camera's own space is seen. The
+/// point must be in front of the camera.
+pub fn pixel_of(projection: Projection, point: Point3<f32>, size: [u32; 2]) -> [f32; 2] {
+    let [width, height] = size.map(|side| side as f32);
+    let across = point.xy().coords / half_height_at(projection, -point.z) * height;
+    [(width + across.x) / 2.0, (height - across.y) / 2.0]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

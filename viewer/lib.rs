@@ -20,6 +20,9 @@ mod camera;
 mod export;
 mod stage;
 
-pub use camera::{FreeCamera, ray_through};
+pub use camera::{FreeCamera, pixel_of, ray_through};
 pub use export::{DirtColors, export_glb};
-pub use stage::{CAST_PREFIX, Description, EffectPlayer, LoadNews, LoadedScene, Stage, load_prop};
+pub use stage::{
+    CAST_PREFIX, Description, EffectPlayer, LoadNews, LoadedScene, Object, Pick, Stage, Worn,
+    load_prop,
+};

@@ -4,7 +4,7 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::{TextFile, write_atomically};
+use crate::{TextFile, write_privately};
 
 const MAX_ENTRIES: usize = 1000;
 
@@ -28,7 +28,7 @@ impl History {
         let stale = lines.len().saturating_sub(MAX_ENTRIES);
         lines[stale..].iter().for_each(|line| history.push(line));
         if stale > MAX_ENTRIES
-            && let Err(error) = write_atomically(&path, &(history.entries.join("\n") + "\n"))
+            && let Err(error) = write_privately(&path, &(history.entries.join("\n") + "\n"))
         {
             log::warn!("{error}");
         }

@@ -53,7 +53,7 @@ pub use cvar::{
     SettingType, Settings, Value,
 };
 pub use error::{Error, Origin};
-pub use files::{TextFile, write_atomically};
+pub use files::{TextFile, write_atomically, write_privately};
 pub use history::History;
 pub use profile::{Device, Lint, Profile, ProfileValue, Profiles, Resolved, Rule};
 pub use script::{Answer, Args, Command, Outcome, Reply, lone_command, quote};

@@ -49,6 +49,16 @@ impl Aabb {
         self.size().norm() / 2.0
     }
 
+    /// Whether a ray starts in the box or runs into it.
+    pub(crate) fn meets_ray(&self, origin: Point3<f32>, direction: Vector3<f32>) -> bool {
+        let (mut enters, mut leaves) = (0.0_f32, f32::INFINITY);
+        for axis in 0..3 {
+            let [a, b] = [self.min, self.max].map(|it| (it[axis] - origin[axis]) / direction[axis]);
+            (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+        }
+        enters <= leaves
+    }
+
     /// The smallest box round this one after an affine transform.
     pub fn transformed(&self, transform: &Matrix4<f32>) -> Self {
         if self.is_empty() {

@@ -17,7 +17,13 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
 /// Reads a text file: UTF-8, or what its byte order mark says.
 pub fn read_text(path: &Path) -> Result<String, Error> {
     let bytes = read_at_most(path, MAX_TEXT_BYTES)?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    match text.contains('\r') && !text.contains('\n') {
+        true => {
+            Err(Error::new(path, "its lines end in a lone CR; save it with LF or CRLF endings"))
+        }
+        false => Ok(text.into_owned()),
+    }
 }
 
 /// Parses the text of the TOML file at `path`. An error names its line.

@@ -1,4 +1,16 @@
 //! Turns glTF, image and scene files into plain data.
+//!
+//! A [`Scene`] holds [`Model`]s, whose meshes come with their levels of detail. [`rig::Rig`] makes a
+//! vehicle of a model. Nothing here needs a GPU, and every [`Error`] names its file.
+//!
+//! ```
+//! use crumple_content::{builtin, rig::Rig};
+//!
+//! // Or `load_model("sedan.glb".as_ref(), None)?`.
+//! let rig = Rig::detect(&builtin::car())?;
+//! assert_eq!(rig.wheels.len(), 4);
+//! # Ok::<(), crumple_content::rig::Error>(())
+//! ```
 
 mod animation;
 mod assembly;
@@ -40,11 +52,12 @@ pub use gltf::{BakedNode, load_model, write_glb};
 pub use lamp::Lamp;
 pub use material::{AlphaMode, Filter, Image, Material, Sampler, TextureRef, TextureSlot, Wrap};
 pub use model::{Bone, Deformer, Model, Node, Primitive, Variant};
-pub use parameters::{Channels, Choice, Parameter, Texture, Value};
+pub use parameters::{Channels, Choice, Parameter, Texture, Value, is_same_name};
 pub use playback::{Act, Group, Playback, Pose, Posture};
 pub use progress::import_progress;
 pub use scene::{
-    Covering, PlacedModel, PropSpawn, Scene, SceneCvar, SceneHit, Shot, Solid, VehicleSpawn,
+    Basin, Covering, Entry, PlacedModel, PropSpawn, Scene, SceneCvar, SceneHit, Shot, Solid,
+    Stance, Stunt, VehicleSpawn,
 };
 pub use stylized::{Gradient, Gradients, Master, SpecPanorama, Stop, Stylized};
 pub use water::{Decal, Plane, Ripple, Spacer, Water, WaterBody};

@@ -4,6 +4,7 @@ mod animation;
 mod bench;
 mod command_line;
 mod damage;
+mod editing;
 mod effects;
 mod faults;
 mod gltf;

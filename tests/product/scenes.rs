@@ -115,3 +115,24 @@ fn reloading_and_reopening_free_what_they_replace() {
     assert_eq!(memory_after(2), memory_after(6));
     session.finish();
 }
+
+#[test]
+fn a_car_drives_down_through_a_ford_and_comes_out_wet() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.toml",
+        "ground = {}\npool = [{ center = [0, 0], size = [8, 14], ford = true }]\n",
+    );
+    let mut session = sandbox.headless(&[&["a.toml"], &crate::support::TINY[1..]].concat());
+    session.run(&["spawn car 0 0 -10", "launch 1 0 0 10", "drive 1 0.5 0 0", "step 58"]);
+    let place = |car: &serde_json::Value, axis: usize| car["position"][axis].as_f64().unwrap();
+    let wading = session.ok("inspect 1");
+    assert!(place(&wading, 1) < -0.3, "{wading}");
+    session.ok("step 80");
+    let out = session.ok("inspect 1");
+    assert!(
+        place(&out, 2) > 8.0 && place(&out, 1) > -0.1 && out["dirt"]["wet"].as_f64() > Some(0.1),
+        "{out}"
+    );
+    session.finish();
+}

@@ -246,6 +246,60 @@ fn a_drag_on_a_car_sprays_washes_and_scratches_it() {
 }
 
 #[test]
+fn the_inspector_moves_and_repaints_a_clicked_car_and_saves_it() {
+    const WIDE: [u32; 2] = [900, 400];
+    let sandbox = Sandbox::new();
+    let scene = "camera = { position = [7, 3, 0] }\n[[vehicle]]\nfile = 'car'\nposition = [0, 0, 0] # mine\n";
+    sandbox.write("a.toml", scene);
+    let arguments = [&["a.toml", "--size=900x400", "--exec=screenshot first.png"], &PLAIN[2..]];
+    let display = Display::open(&sandbox, "us", &arguments.concat());
+    let first = sandbox.picture("first.png");
+    wait_for_match(&display, &first);
+
+    display.xdotool(&["key", "i", "mousemove", "450", "165", "click", "1"]);
+    let handle = [0.497, 0.495, 0.503, 0.505];
+    display.wait_for("the middle handle", WIDE, |it| it.crop(handle).mean()[1] > 215.0);
+    display.xdotool(&[
+        "mousemove",
+        "450",
+        "200",
+        "mousedown",
+        "1",
+        "mousemove",
+        "420",
+        "200",
+        "mousemove",
+        "300",
+        "200",
+    ]);
+    let left = [0.1, 0.3, 0.3, 0.6];
+    display
+        .wait_for("the car to move", WIDE, |it| it.crop(left).changed(&first.crop(left), 30) > 0.2);
+    // The right end of the slider for Roughness, and then Save.
+    display.xdotool(&[
+        "mouseup",
+        "1",
+        "mousemove",
+        "776",
+        "347",
+        "click",
+        "1",
+        "mousemove",
+        "562",
+        "49",
+        "click",
+        "1",
+    ]);
+    let saved = wait_for("the file", || Some(sandbox.read("a.toml")).filter(|it| it != scene));
+    assert!(
+        saved.contains(", 2.") && saved.contains("] # mine\nmaterials.paint.Roughness = 1\n"),
+        "{saved}"
+    );
+    quit(display);
+    assert!(!sandbox.read("stderr.log").contains("dented"));
+}
+
+#[test]
 fn a_tour_plays_until_a_key_is_pressed() {
     let sandbox = Sandbox::new();
     let skyward = "[[shot]]\nfrom = [0, 1, 0]\nto = [0, 1, 1]\ntarget = [0, 99, 9]\nseconds = 5\n";
@@ -263,15 +317,23 @@ fn a_tour_plays_until_a_key_is_pressed() {
 #[test]
 fn the_window_survives_rough_handling_and_saves_the_world_when_its_surface_is_lost() {
     let sandbox = Sandbox::new();
-    let display = open(&sandbox, "us", "spawn car; fault swapchain; bind f9 fault surface");
+    let display = open(
+        &sandbox,
+        "us",
+        "spawn car; fault swapchain; bind f8 fault zero; bind f9 fault surface",
+    );
     for round in 1..40_u32 {
         display.resize([round * 7919 % 600 + 1, round * round * 31 % 400 + 1]);
         if round % 13 == 0 {
             display.blink();
+            display.xdotool(&["key", "F8"]);
         }
     }
     display.resize(SIZE);
     wait_for_match(&display, &sandbox.picture("first.png"));
+    // X11 has no window of zero size, so the surface is made to report one.
+    display.xdotool(&["key", "F8", "2"]);
+    display.wait_for("mud", SIZE, |it| it.changed(&sandbox.picture("first.png"), 8) > 0.005);
     display.xdotool(&["key", "F9"]);
     assert_eq!(display.status(), Some(1));
     let log = sandbox.read("stderr.log");

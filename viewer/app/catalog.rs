@@ -34,7 +34,8 @@ pub fn is_built_in(name: &str) -> bool {
     name == BUILT_IN || name.starts_with(CAST_PREFIX) || paint(name).is_some()
 }
 
-fn paint(name: &str) -> Option<[f32; 3]> {
+/// The colour of a design that is one of [`painted_cars`].
+pub fn paint(name: &str) -> Option<[f32; 3]> {
     painted_cars().zip(PAINTS).find_map(|(known, paint)| (known == name).then_some(paint))
 }
 
@@ -52,7 +53,7 @@ pub fn load(source: &Path, cache_folder: Option<&Path>) -> anyhow::Result<Design
 }
 
 pub fn is_built_in_scene(source: &Path) -> bool {
-    builtin::SCENES.iter().any(|name| source.as_os_str().eq_ignore_ascii_case(name))
+    builtin::scene(source).is_some()
 }
 
 /// A built-in scene's name, or a file's whole path.

@@ -117,7 +117,7 @@ pub struct Options {
     pub joining: super::net::JoinOptions,
 }
 
-/// Runs the program, and returns 0 for success, 1 for failure or 2 for wrong usage.
+/// Runs the program, and returns 0 for success, 1 for failure, 2 for wrong usage or 130 after Ctrl-C.
 pub fn main() -> ExitCode {
     let start = Instant::now();
     let mut cli = Cli::parse();
@@ -139,6 +139,7 @@ pub fn main() -> ExitCode {
     });
     // The renderer has been dropped, so whatever it leaked is counted too.
     match crumple_renderer::validation_errors() {
+        0 if super::faults::is_interrupted() => super::faults::INTERRUPTED_STATUS.into(),
         0 => status,
         count => {
             log::error!("Vulkan validation errors: {count}");

@@ -3,7 +3,7 @@
 use crumple_sim::STEP;
 
 /// A frame slower than this many steps slows the world down, or catching up would never end.
-const MAX_STEPS_PER_FRAME: f32 = 8.0;
+pub const MAX_STEPS_PER_FRAME: f32 = 8.0;
 /// A frame within this share of a step of a whole number of steps counts as that number, so that
 /// jitter on a 60 Hz display never gives one frame two steps and the next none.
 const SNAP: f32 = 0.04;

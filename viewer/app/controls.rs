@@ -1,46 +1,17 @@
-//! What the keys do, and the settings of the window and its tools.
+//! What the keys do.
 
 use std::collections::BTreeSet;
 
-use crumple_console::{Command, Console, Outcome, Reply, settings};
+use crumple_console::{Command, Console, Outcome, Reply};
 use nalgebra::Vector3;
 
 use super::App;
-use super::tools::Tool;
-
-settings! {
-    /// The window, its camera and its tools.
-    pub struct ViewerSettings {
-        /// How fast the keys fly the camera.
-        "cam.FlySpeed" => fly_speed: f32 = 6.0, range(0.01, 1000.0), unit("m/s"), saved();
-        /// How far the camera turns for each point that the mouse is dragged.
-        "cam.Sensitivity" => sensitivity: f32 = 0.25, range(0.01, 2.0), unit("deg"), saved();
-        /// The most frames that the window draws in a second. 0: no limit.
-        "t.MaxFPS" => max_fps: u32 = 0, range(0.0, 1000.0), saved();
-        /// The speed of the blow that a click gives.
-        "tool.HitSpeed" => hit_speed: f32 = 9.0, range(1.0, 40.0), unit("m/s"), saved();
-        /// What the left button does to a body.
-        "tool.Mode" => tool: Tool = Tool::Dent;
-        /// How far round the mouse dirt is sprayed or washed.
-        "tool.Radius" => tool_radius: f32 = 0.4, range(0.05, 10.0), unit("m"), saved();
-        /// Whether the window opens with the scene's tour, if it has one.
-        "ui.Tour" => tour: bool = true, saved();
-        /// Whether the window fills the screen.
-        "ui.Fullscreen" => fullscreen: bool = false, saved();
-        /// Whether the controls are listed on screen.
-        "ui.Help" => help: bool = true, saved();
-        /// Whether new lines of the log show for a moment while the console is closed.
-        "ui.Notices" => notices: bool = true, saved();
-        /// The size of the interface, on top of the display's own scale.
-        "ui.Scale" => scale: f32 = 1.0, range(0.5, 3.0), saved();
-        /// Whether frame times, GPU time per pass and memory are shown.
-        "ui.Stats" => stats: bool = false, saved();
-    }
-}
 
 /// Default binds that share a row of the on-screen help.
 pub struct Shortcut {
     pub label: &'static str,
+    /// Whether it is listed even in a window that is short of room.
+    pub is_basic: bool,
     /// Each key, and the line that it runs.
     pub binds: &'static [(&'static str, &'static str)],
 }
@@ -50,16 +21,28 @@ pub const RIG_OPEN_MODEL: &str = "vehicle";
 
 pub const SHORTCUTS: &[Shortcut] = &[
     Shortcut {
-        label: "Fly or drive",
+        label: "Drive, handbrake, upright",
+        is_basic: true,
+        binds: &[("enter", "enter"), ("space", "+handbrake"), ("r", "upright")],
+    },
+    Shortcut {
+        label: "Steer or fly",
+        is_basic: true,
         binds: &[("w", "+forward"), ("a", "+left"), ("s", "+back"), ("d", "+right")],
     },
     Shortcut {
         label: "Down, up, faster",
+        is_basic: false,
         binds: &[("q", "+down"), ("e", "+up"), ("shift", "+fast")],
     },
-    Shortcut { label: "Next car, first view", binds: &[("f", "focus"), ("home", "camera reset")] },
+    Shortcut {
+        label: "Next car, first view",
+        is_basic: false,
+        binds: &[("f", "focus"), ("home", "camera reset")],
+    },
     Shortcut {
         label: "Dust, mud, snow, wet",
+        is_basic: true,
         binds: &[
             ("1", "dirt all dust 0.7"),
             ("2", "dirt all mud 0.7"),
@@ -68,38 +51,45 @@ pub const SHORTCUTS: &[Shortcut] = &[
         ],
     },
     Shortcut {
-        label: "Tools: dent, scratch, spray, wash",
-        binds: &[
-            ("7", "tool.Mode Dent"),
-            ("8", "tool.Mode Scratch"),
-            ("9", "toggle tool.Mode Mud Dust Snow Wet"),
-            ("0", "tool.Mode Wash"),
-        ],
-    },
-    Shortcut { label: "Wash, repair", binds: &[("5", "wash all"), ("6", "repair all")] },
-    Shortcut {
-        label: "Drive, handbrake, upright",
-        binds: &[("enter", "enter"), ("space", "+handbrake"), ("r", "upright")],
+        label: "Wash, repair",
+        is_basic: true,
+        binds: &[("5", "wash all"), ("6", "repair all")],
     },
     Shortcut {
-        label: "Pause, slow motion, show rig",
+        label: "Pause, slow motion, rig",
+        is_basic: false,
         binds: &[("p", "toggle t.Paused"), ("t", "toggle t.SlowMotion"), ("g", "toggle ui.Rig")],
     },
-    Shortcut { label: "Rig this model as a vehicle", binds: &[("v", RIG_OPEN_MODEL)] },
-    Shortcut { label: "This help", binds: &[("f1", "toggle ui.Help")] },
     Shortcut {
-        label: "Settings, gradients",
-        binds: &[("f2", "togglesettings"), ("f4", "togglegradients")],
+        label: "Rig this model as a vehicle",
+        is_basic: true,
+        binds: &[("v", RIG_OPEN_MODEL)],
     },
-    Shortcut { label: "Frame times", binds: &[("f3", "toggle ui.Stats")] },
+    Shortcut {
+        label: "This help, settings",
+        is_basic: true,
+        binds: &[("f1", "toggle ui.Help"), ("f2", "togglesettings")],
+    },
+    Shortcut {
+        label: "Frame times, gradients",
+        is_basic: false,
+        binds: &[("f3", "toggle ui.Stats"), ("f4", "togglegradients")],
+    },
     Shortcut {
         label: "Full screen, screenshot",
+        is_basic: false,
         binds: &[("f11", "toggle ui.Fullscreen"), ("f12", "screenshot")],
     },
 ];
 
 /// Default binds that the on-screen help leaves out.
 const OTHER_BINDS: &[(&str, &str)] = &[
+    ("i", "toggle tool.Mode Select Dent"),
+    ("7", "tool.Mode Dent"),
+    ("8", "tool.Mode Scratch"),
+    ("9", "toggle tool.Mode Mud Dust Snow Wet"),
+    ("0", "tool.Mode Wash"),
+    ("escape", "select none"),
     ("up", "+forward"),
     ("left", "+left"),
     ("down", "+back"),

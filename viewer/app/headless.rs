@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use std::sync::mpsc;
 use std::thread;
 
+use crumple_console::Host;
 use crumple_console::remote::Sender;
 
 use super::cli::Options;
@@ -15,9 +16,10 @@ use super::{App, terminal};
 
 pub fn run(source: &Path, options: &Options) -> anyhow::Result<ExitCode> {
     let mut app = Launch::new(source, options, Purpose::Interactive).finish(None)?;
+    app.catch_interrupts();
     app.join_at_start(&options.joining)?;
     options.exec.iter().try_for_each(|line| app.run_line(line, options.json))?;
-    if app.quit {
+    if app.has_quit() {
         return Ok(app.exit_code());
     }
 
@@ -47,7 +49,8 @@ pub fn run(source: &Path, options: &Options) -> anyhow::Result<ExitCode> {
 
 fn forward_input(app: &Sender<App>, folders: &Folders, json: bool) -> anyhow::Result<()> {
     terminal::read_lines(app, folders, |line| {
-        let has_quit = app.call(move |app| app.run_line(&line, json).map(|()| app.quit))??;
+        let has_quit =
+            app.call(move |app| app.run_line(&line, json).map(|()| app.has_quit()))??;
         Ok(if has_quit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })
 }

@@ -102,6 +102,7 @@ impl Launch {
             mode: Default::default(),
             speaker: Default::default(),
             tour: None,
+            editor: Default::default(),
             console: console(),
             tunables: Default::default(),
             remote: super::remote::Remote::new(&options.remote, purpose, &folders)?,
@@ -131,7 +132,7 @@ impl Launch {
 pub(super) fn console() -> Console<App> {
     let mut console = Console::default();
     console.cvars.register::<RenderSettings>();
-    console.cvars.register::<controls::ViewerSettings>();
+    console.cvars.register::<super::ViewerSettings>();
     console.cvars.register::<super::vehicles::VehicleSettings>();
     console.cvars.register::<super::fx::FxSettings>();
     SimSettings::register(&mut console.cvars);

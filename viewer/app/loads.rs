@@ -49,7 +49,7 @@ impl App {
             {
                 self.start_load(file.into(), |path, cache| vehicle(path, cache, Some(line)));
             }
-            _ => ui::run(self, &line),
+            _ => _ = ui::run(self, &line),
         }
     }
 
@@ -97,7 +97,7 @@ fn dropped(path: &Path, cache: Option<&Path>) -> anyhow::Result<Loaded> {
 
 fn land(app: &mut App, path: &Path, loaded: Loaded) -> anyhow::Result<()> {
     match loaded {
-        Loaded::Script => ui::run(app, &format!("exec {}", quote(&path.to_string_lossy()))),
+        Loaded::Script => _ = ui::run(app, &format!("exec {}", quote(&path.to_string_lossy()))),
         Loaded::Scene(scene) => {
             app.open(path, *scene)?;
             log::info!("opened {}", app.stage.scene().name);

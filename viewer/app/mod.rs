@@ -14,6 +14,7 @@ mod compare;
 mod config;
 mod controls;
 mod doctor;
+mod editor;
 mod faults;
 mod folders;
 mod fx;
@@ -32,6 +33,7 @@ mod remote;
 mod render;
 mod saves;
 mod scenes;
+mod settings;
 mod sound;
 mod spawning;
 mod terminal;
@@ -54,9 +56,10 @@ use crumple_sim::SimSettings;
 
 pub use self::cli::main;
 use self::clock::Clock;
-use self::controls::{Controls, ViewerSettings};
+use self::controls::Controls;
 use self::folders::Folders;
 use self::reload::Reloads;
+use self::settings::ViewerSettings;
 use crate::Stage;
 
 /// The running program, with or without a window. Console commands get all of it.
@@ -83,6 +86,7 @@ struct App {
     fx: fx::Fx,
     speaker: sound::Speaker,
     tour: Option<tour::Tour>,
+    editor: editor::Editor,
     quit: bool,
     /// Whether a script's command has failed, which makes the exit status 1.
     failed: bool,
@@ -110,7 +114,7 @@ impl Host for App {
     }
 
     fn has_quit(&self) -> bool {
-        self.quit
+        self.quit || faults::is_interrupted()
     }
 }
 
@@ -163,7 +167,7 @@ impl App {
                 let step = Duration::from_secs_f32(crumple_sim::STEP);
                 std::thread::sleep(step.saturating_sub(start.elapsed()));
             }
-            if self.quit {
+            if self.has_quit() {
                 break;
             }
         }

@@ -93,9 +93,3 @@ impl App {
         }
     }
 }
-
-impl Drop for App {
-    fn drop(&mut self) {
-        self.go_live_or_log();
-    }
-}

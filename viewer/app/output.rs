@@ -1,10 +1,9 @@
 //! What the program writes: lines on standard output, and pictures.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-use crumple_console::Answer;
+use crumple_console::{Answer, write_atomically};
 use crumple_content::Image;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
@@ -36,18 +35,28 @@ pub fn rgb(image: &Image) -> Vec<u8> {
 
 /// Writes an opaque PNG, making its folder if need be.
 pub fn save_png(path: &Path, image: &Image) -> anyhow::Result<()> {
-    let write = || -> anyhow::Result<()> {
-        let mut png = Vec::new();
-        PngEncoder::new(&mut png).write_image(
-            &rgb(image),
-            image.width,
-            image.height,
-            ExtendedColorType::Rgb8,
-        )?;
-        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        Ok(std::fs::write(path, png)?)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    let mut png = Vec::new();
+    let (width, height) = (image.width, image.height);
+    PngEncoder::new(&mut png).write_image(&rgb(image), width, height, ExtendedColorType::Rgb8)?;
+    Ok(write_atomically(path, png)?)
+}
+
+/// The first of `STEM-001.ENDING`, `STEM-002.ENDING` and so on that no file has.
+pub fn numbered_name(stem: &Path, ending: &str) -> PathBuf {
+    let mut names = (1_u64..).map(|number| suffixed(stem, &format!("-{number:03}.{ending}")));
+    names.find(|name| !name.exists()).expect("the numbers do not run out")
+}
+
+/// `STEM.ENDING`, or a [numbered name](numbered_name) if a file has that.
+pub fn unused_name(stem: &Path, ending: &str) -> PathBuf {
+    let plain = suffixed(stem, &format!(".{ending}"));
+    if plain.exists() { numbered_name(stem, ending) } else { plain }
+}
+
+fn suffixed(stem: &Path, suffix: &str) -> PathBuf {
+    let mut name = stem.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
 }
 
 /// Refuses a picture's name that would mislead, or overwrite a model by a slip of the hand.

@@ -68,9 +68,14 @@ impl Reloads {
         self.accepted += reloads;
     }
 
+    /// Why the last reload of `subject` failed, if it did.
+    pub fn failure(&self, subject: &str) -> Option<&anyhow::Error> {
+        self.failures.get(subject)
+    }
+
     /// The files that may be why the last reload of `subject` failed. They are watched.
     pub fn suspects(&self, subject: &str) -> impl Iterator<Item = &Path> {
-        self.failures.get(subject).into_iter().flat_map(suspects)
+        self.failure(subject).into_iter().flat_map(suspects)
     }
 
     /// Drops the loads and errors of subjects that are no longer in use.
@@ -156,6 +161,7 @@ impl App {
             self.renderer.reload_shaders(changed);
         }
         self.reloads.accepted += self.reload_config(changed) as u64;
+        self.drop_stale_rigs(changed);
         self.reload_scene(changed);
         self.reload_vehicles(changed);
         self.reload_fx(changed);
@@ -164,7 +170,7 @@ impl App {
     fn land_reloads(&mut self, is_due: impl Fn(&Background<Landing>) -> bool) {
         let due: Vec<_> = self.reloads.jobs.extract_if(.., |_, (job, _)| is_due(job)).collect();
         for (subject, (job, counts)) in due {
-            match job.wait().and_then(|land| land(self)) {
+            match job.wait().and_then(|land| self.keeping_edits(land)) {
                 Ok(()) => {
                     if counts {
                         log::info!("reloaded {subject}");

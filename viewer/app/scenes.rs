@@ -17,6 +17,8 @@ impl App {
         self.check_scene_cvars(&loaded.scene)?;
         let stage = Stage::new(&mut self.renderer, loaded)?;
         self.go_live_or_log();
+        self.rescue_edits();
+        self.select(None, "");
         std::mem::replace(&mut self.stage, stage).release(&mut self.renderer);
         self.source = source.to_owned();
         self.reloads.forget(|_| true);
@@ -40,6 +42,14 @@ impl App {
             app.enter_scene();
             Ok(())
         });
+    }
+
+    /// Fails if the scene's file has changed in a way that could not be loaded.
+    pub(super) fn check_scene_is_current(&self) -> anyhow::Result<()> {
+        match self.reloads.failure(SUBJECT) {
+            Some(error) => anyhow::bail!("mend the scene first: {error}"),
+            None => Ok(()),
+        }
     }
 
     /// Refuses a scene that gives a cvar a value that it cannot have.

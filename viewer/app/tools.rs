@@ -14,6 +14,8 @@ const SHORTEST_STROKE: f32 = 0.06;
 setting_enum! {
     /// What the left button does to a body.
     pub enum Tool {
+        /// A click selects anything for the inspector, as a right click does with any tool.
+        Select,
         /// A click dents it, or hits a prop.
         Dent,
         /// A drag scratches its paint.
@@ -35,6 +37,7 @@ impl Tool {
     /// What the help says of it.
     pub fn help(self) -> (&'static str, &'static str) {
         match self {
+            Self::Select => ("Click", "Select and edit"),
             Self::Dent => ("Click", "Dent a car, break a prop"),
             Self::Scratch => ("Drag on a car", "Scratch"),
             Self::Dust => ("Drag on a car", "Spray dust"),
@@ -47,24 +50,12 @@ impl Tool {
 }
 
 pub fn commands() -> Vec<Command<App>> {
-    vec![
-        Command::new(
-            "scratch",
-            "BODY X Y Z DX DY DZ",
-            "Scratches the paint round a point of a body's own space, along a direction.",
-            scratch,
-        ),
-        Command::new(
-            "tour",
-            "",
-            "Plays the scene's tour in the window, until a key is pressed.",
-            |app, _| {
-                app.start_tour();
-                app.tour.as_ref().ok_or("this scene has no [[shot]] to show")?;
-                Ok(Reply::default())
-            },
-        ),
-    ]
+    vec![Command::new(
+        "scratch",
+        "BODY X Y Z DX DY DZ",
+        "Scratches the paint round a point of a body's own space, along a direction.",
+        scratch,
+    )]
 }
 
 fn scratch(app: &mut App, args: &Args) -> Outcome {

@@ -12,6 +12,7 @@ use crumple_sim::{BodyId, Channel, Design, Error, Ray, World};
 pub const CAST_PREFIX: &str = "scene:";
 
 /// One vehicle of a scene.
+#[derive(Clone)]
 pub(super) struct Role {
     spawn: VehicleSpawn,
     pub design: Arc<Design>,
@@ -30,7 +31,11 @@ impl Role {
     ) -> Result<Vec<Self>, content::Error> {
         let mut roles: Vec<Self> = Vec::new();
         for (number, spawn) in (1..).zip(spawns) {
-            let relatives = || roles.iter().filter(|role| role.spawn.path == spawn.path);
+            let relatives = || {
+                roles
+                    .iter()
+                    .filter(|role| (&role.spawn.path, &role.spawn.rig) == (&spawn.path, &spawn.rig))
+            };
             let twin = relatives().find(|role| role.spawn.model.materials == spawn.model.materials);
             let design = match (twin, relatives().next()) {
                 (Some(twin), _) => twin.design.clone(),
@@ -45,13 +50,28 @@ impl Role {
         Ok(roles)
     }
 
-    /// Whether a reload has left this vehicle as it was, so that its body can stay.
-    pub fn is_same(&self, other: &Self) -> bool {
+    /// Whether a reload has left this vehicle's model and start as they were, so that its body can
+    /// stay.
+    pub fn starts_like(&self, other: &Self) -> bool {
         let (a, b) = (&self.spawn, &other.spawn);
         (&a.path, a.position, a.yaw, &a.hits, a.dirt)
             == (&b.path, b.position, b.yaw, &b.hits, b.dirt)
-            && a.model.materials == b.model.materials
-            && self.saved == other.saved
+    }
+
+    /// Takes over the body of an earlier version, and its design if that is still right.
+    pub fn succeed(&mut self, old: Self) {
+        let (a, b) = (&self.spawn, &old.spawn);
+        if (&a.rig, &a.model.materials, &self.saved) == (&b.rig, &b.model.materials, &old.saved)
+            && self.design.name() == old.design.name()
+        {
+            self.design = old.design;
+        }
+        (self.body, self.is_cast) = (old.body, old.is_cast);
+    }
+
+    /// This role, played by a body that is in the world already.
+    pub fn played_by(&self, body: Option<BodyId>) -> Self {
+        Self { body, is_cast: true, ..self.clone() }
     }
 
     /// Spawns those that have yet to appear.
@@ -84,6 +104,9 @@ impl Role {
 
 /// Rigs the model that the scene has already loaded, unless it has a rig file.
 fn rig(spawn: &VehicleSpawn, cache: Option<&Path>) -> Result<Rig, content::Error> {
+    if let Some(file) = &spawn.rig {
+        return Rig::open(file, cache);
+    }
     let beside = spawn.path.as_deref().map(RigFile::beside);
     if let Some(file) = beside.as_ref().filter(|file| file.exists()) {
         return Rig::open(file, cache);

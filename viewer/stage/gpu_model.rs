@@ -10,6 +10,8 @@ pub(super) struct GpuModel {
     pub assemblies: Vec<AssemblyId>,
     /// As they are drawn now, live edits included.
     pub materials: Vec<Material>,
+    /// As their files have them.
+    pub saved_materials: Vec<Material>,
     pub variants: Vec<Variant>,
 }
 
@@ -25,7 +27,19 @@ impl GpuModel {
             id,
             assemblies,
             materials: model.materials.clone(),
+            saved_materials: model.materials.clone(),
             variants: model.variants.clone(),
         })
+    }
+
+    /// Lets `edit` change the materials, and sends those that it did to the GPU.
+    pub fn edit(&mut self, renderer: &mut Renderer, edit: impl FnOnce(&mut Self)) {
+        let before = self.materials.clone();
+        edit(self);
+        for (index, material) in self.materials.iter().enumerate() {
+            if *material != before[index] {
+                renderer.set_material(self.id, index, material);
+            }
+        }
     }
 }

@@ -8,7 +8,9 @@ mod effects;
 mod garage;
 mod gpu_model;
 mod loaded;
+mod objects;
 mod outfits;
+mod revising;
 mod scenery;
 mod wrecks;
 mod yard;
@@ -25,6 +27,8 @@ pub use self::cast::CAST_PREFIX;
 pub use self::description::Description;
 pub use self::effects::{EffectPlayer, LoadNews};
 pub use self::loaded::LoadedScene;
+pub use self::objects::{Object, Pick};
+pub use self::outfits::Worn;
 use self::yard::Yard;
 pub use self::yard::load_prop;
 use self::{camera_trail::CameraTrail, cast::Role, garage::Garage, scenery::Scenery};
@@ -84,37 +88,6 @@ impl Stage {
         };
         stage.revise(renderer, loaded)?;
         Ok(stage)
-    }
-
-    /// Takes a newer version of the scene, or on failure changes nothing. Time runs on and bodies
-    /// stay, except for those of the scene's vehicles that the new version changes or leaves out.
-    pub fn revise(&mut self, renderer: &mut Renderer, loaded: LoadedScene) -> Result<(), Error> {
-        let LoadedScene { scene, fixtures, mut roles } = loaded;
-        let uploaded = roles
-            .iter()
-            .try_for_each(|role| self.garage.add(renderer, None, &role.design))
-            .and_then(|()| Scenery::upload(renderer, fixtures));
-        let scenery = uploaded.inspect_err(|_| self.drop_unused_designs(renderer))?;
-        std::mem::replace(&mut self.scenery, scenery).release(renderer);
-
-        for role in &mut roles {
-            if let Some(same) = self.roles.iter().position(|old| old.is_same(role)) {
-                *role = self.roles.swap_remove(same);
-            }
-        }
-        for body in std::mem::replace(&mut self.roles, roles).iter().filter_map(|old| old.body) {
-            // The user may have removed it already.
-            self.world.remove(body).ok();
-        }
-        self.drop_unused_designs(renderer);
-
-        if scene.camera != self.scene.camera && scene.director.is_none() {
-            self.camera = None;
-        }
-        loaded::furnish(&mut self.world, &scene);
-        self.effects.forget_scenery();
-        self.scene = scene;
-        Ok(())
     }
 
     /// Frees all that the stage has on the GPU.

@@ -1,13 +1,23 @@
 //! Live changes to the materials on the stage.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use crumple_content::Material;
+use crumple_content::{Entry, Material};
 use crumple_renderer::Renderer;
 use crumple_sim::Design;
 
-use super::Stage;
 use super::gpu_model::GpuModel;
+use super::{Object, Stage};
+
+/// One material of an object.
+#[derive(Clone, Copy)]
+pub struct Worn<'a> {
+    /// As it is drawn.
+    pub now: &'a Material,
+    /// As its files have it.
+    pub saved: &'a Material,
+}
 
 impl Stage {
     /// Every material, as it is drawn now.
@@ -23,6 +33,36 @@ impl Stage {
     /// Lets `edit` change any of the materials.
     pub fn edit_materials(&mut self, renderer: &mut Renderer, mut edit: impl FnMut(&mut Material)) {
         self.edit_models(renderer, |gpu| gpu.materials.iter_mut().for_each(&mut edit));
+    }
+
+    /// Those of an object's materials that a scene file can change.
+    pub fn outfit(&self, object: Object) -> impl Iterator<Item = Worn<'_>> {
+        self.wardrobe(object).into_iter().flat_map(|(gpu, own)| {
+            own.map(|index| Worn { now: &gpu.materials[index], saved: &gpu.saved_materials[index] })
+        })
+    }
+
+    /// Lets `edit` change each material of an [outfit](Self::outfit), given its saved version.
+    pub fn edit_outfit(
+        &mut self,
+        renderer: &mut Renderer,
+        object: Object,
+        mut edit: impl FnMut(&mut Material, &Material),
+    ) {
+        let Some((id, own)) = self.wardrobe(object).map(|(gpu, own)| (gpu.id, own)) else { return };
+        let mut edit_own = |gpu: &mut GpuModel| {
+            own.clone()
+                .for_each(|index| edit(&mut gpu.materials[index], &gpu.saved_materials[index]));
+        };
+        self.gpu_models_mut()
+            .filter(|gpu| gpu.id == id)
+            .for_each(|gpu| gpu.edit(renderer, &mut edit_own));
+    }
+
+    /// Whether two objects look the same, and so are drawn with the very same materials.
+    pub fn share_outfit(&self, objects: [Object; 2]) -> bool {
+        let [a, b] = objects.map(|it| self.wardrobe(it).map(|(gpu, own)| (gpu.id, own)));
+        a == b
     }
 
     /// The name of each variant of each model.
@@ -50,18 +90,36 @@ impl Stage {
     }
 
     fn edit_models(&mut self, renderer: &mut Renderer, mut edit: impl FnMut(&mut GpuModel)) {
+        self.gpu_models_mut().for_each(|gpu| gpu.edit(renderer, &mut edit));
+    }
+
+    fn gpu_models_mut(&mut self) -> impl Iterator<Item = &mut GpuModel> {
         let scenery = self.scenery.0.iter_mut().map(|(_, gpu)| gpu);
-        for gpu in scenery
-            .chain(self.garage.0.iter_mut().map(|bay| &mut bay.gpu))
-            .chain(self.yard.designs.iter_mut().map(|(_, gpu)| gpu))
-        {
-            let before = gpu.materials.clone();
-            edit(gpu);
-            for (index, material) in gpu.materials.iter().enumerate() {
-                if *material != before[index] {
-                    renderer.set_material(gpu.id, index, material);
-                }
+        let bodies = self.garage.0.iter_mut().map(|bay| &mut bay.gpu);
+        let props = self.yard.designs.iter_mut().map(|(_, gpu)| gpu);
+        scenery.chain(bodies).chain(props)
+    }
+
+    /// The model that draws an object, and those of its materials that a scene file can change.
+    fn wardrobe(&self, object: Object) -> Option<(&GpuModel, Range<usize>)> {
+        let gpu = match object {
+            Object::Body(id) => match self.world.prop(id) {
+                Ok(prop) => self.yard.gpu_model(prop.design())?,
+                Err(_) => &self.garage.bay(self.world.body(id).ok()?.design())?.gpu,
+            },
+            Object::Scenery(entry) => &self.scenery.fixture(self.places(entry).next()?)?.1,
+        };
+        let own = match object {
+            Object::Scenery(Entry::Ground) => 0..1,
+            Object::Scenery(Entry::Pool(index)) => {
+                self.scene.basins.get(index).map(|it| it.material..it.material + 1)?
             }
-        }
+            // The last is that of its broken faces, which its profile gives.
+            Object::Body(id) if self.world.prop(id).is_ok() => {
+                0..gpu.materials.len().saturating_sub(1)
+            }
+            _ => 0..gpu.materials.len(),
+        };
+        Some((gpu, own))
     }
 }

@@ -19,7 +19,7 @@ pub(super) struct Fixture {
     /// Indices into the scene's models.
     pub places: Vec<usize>,
     pub wrecks: Wrecks,
-    playback: Playback,
+    pub playback: Playback,
     assembly_bounds: Vec<Aabb>,
     /// For each place in turn, its own copy of each group that deforms.
     posables: Vec<AssemblyId>,
@@ -80,9 +80,13 @@ impl Fixture {
         }
     }
 
+    /// The box round it in a pose, in the model's space.
+    pub fn bounds(&self, pose: &Pose) -> Aabb {
+        self.playback.bounds(pose, &self.assembly_bounds)
+    }
+
     fn figure(&self, placed: &PlacedModel, pose: &Pose) -> Figure {
-        let bounds =
-            self.playback.bounds(pose, &self.assembly_bounds).transformed(&placed.world_from_model);
+        let bounds = self.bounds(pose).transformed(&placed.world_from_model);
         Figure { heights: [bounds.min.y, bounds.max.y], is_enemy: placed.is_enemy }
     }
 }
@@ -110,10 +114,15 @@ impl Scenery {
         self.0.into_iter().for_each(|(_, gpu)| renderer.remove_model(gpu.id));
     }
 
+    /// What draws one of the scene's models.
+    pub fn fixture(&self, place: usize) -> Option<&(Fixture, GpuModel)> {
+        self.0.iter().find(|(fixture, _)| fixture.places.binary_search(&place).is_ok())
+    }
+
     /// The pose of the model whose camera and sun are the scene's.
     pub fn director(&self, scene: &Scene, time: f64) -> Option<Pose> {
         let place = scene.director?;
-        let (fixture, _) = self.0.iter().find(|(fixture, _)| fixture.places.contains(&place))?;
+        let (fixture, _) = self.fixture(place)?;
         Some(fixture.playback.perform(&scene.models[place].act, time))
     }
 

@@ -30,10 +30,14 @@ pub(super) struct Yard {
     /// The first assembly of each is the whole prop, and the others are its fragments.
     pub designs: Vec<(Arc<PropDesign>, GpuModel)>,
     /// What the scene asked for when its props were placed, and their ids.
-    placed: (Vec<PropSpawn>, Vec<BodyId>),
+    pub placed: (Vec<PropSpawn>, Vec<Option<BodyId>>),
 }
 
 impl Yard {
+    pub fn gpu_model(&self, design: &Arc<PropDesign>) -> Option<&GpuModel> {
+        self.designs.iter().find(|(it, _)| Arc::ptr_eq(it, design)).map(|(_, gpu)| gpu)
+    }
+
     pub fn model_of(&self, appearance: &Arc<Appearance>) -> Option<ModelId> {
         let has_it = |design: &PropDesign| {
             design.fractured().appearance.as_ref().is_some_and(|it| Arc::ptr_eq(it, appearance))
@@ -49,10 +53,7 @@ impl Yard {
 
     pub fn describe(&self, world: &World, blend: f32, description: &mut Description) {
         for prop in world.props() {
-            let Some((_, gpu)) = self.designs.iter().find(|(it, _)| Arc::ptr_eq(it, prop.design()))
-            else {
-                continue;
-            };
+            let Some(gpu) = self.gpu_model(prop.design()) else { continue };
             description.instances.extend(world.prop_placements(prop, blend).map(
                 |(fragment, world_from_local)| Instance {
                     assembly: gpu.assemblies[fragment.map_or(0, |it| it + 1)],
@@ -79,7 +80,8 @@ impl Stage {
         let fractured = design.fractured();
         let assemblies =
             [&fractured.whole].into_iter().chain(&fractured.fragments).map(|it| &it.assembly);
-        let gpu = GpuModel::upload(renderer, &fractured.model, assemblies)?;
+        let mut gpu = GpuModel::upload(renderer, &fractured.model, assemblies)?;
+        dress(renderer, &mut gpu, &design, &self.scene.props);
         self.yard.designs.push((design.clone(), gpu));
         Ok(design)
     }
@@ -106,24 +108,38 @@ impl Stage {
     /// Places the scene's props, unless they have been. Their profiles are looked for where
     /// [effects](Self::effects) are.
     pub fn place_props(&mut self, renderer: &mut Renderer, cache_folder: Option<&Path>) {
+        for (design, gpu) in &mut self.yard.designs {
+            dress(renderer, gpu, design, &self.scene.props);
+        }
         if self.yard.placed.0 == self.scene.props {
             return;
         }
         let (_, old) =
             std::mem::replace(&mut self.yard.placed, (self.scene.props.clone(), Vec::new()));
         // The user may have removed some already.
-        old.into_iter().for_each(|id| _ = self.world.remove(id));
-        for (number, PropSpawn { names, position, yaw, is_anchored }) in
+        old.into_iter().flatten().for_each(|id| _ = self.world.remove(id));
+        for (number, PropSpawn { names, position, yaw, is_anchored, .. }) in
             (1..).zip(self.scene.props.clone())
         {
             let design = self.prop_design(renderer, &names, cache_folder);
-            match design
-                .and_then(|design| Ok(self.world.place_prop(design, position, yaw, is_anchored)?))
-            {
-                Ok(id) => self.yard.placed.1.push(id),
-                Err(error) => log::error!("{}, prop {number}: {error}", self.scene.name),
-            }
+            let place = |design| Ok(self.world.place_prop(design, position, yaw, is_anchored)?);
+            let warn = |error: &_| log::error!("{}, prop {number}: {error}", self.scene.name);
+            self.yard.placed.1.push(design.and_then(place).inspect_err(warn).ok());
         }
         self.drop_unused_designs(renderer);
     }
+}
+
+/// Gives a design the materials that a scene gives any prop of it.
+fn dress(renderer: &mut Renderer, gpu: &mut GpuModel, design: &PropDesign, props: &[PropSpawn]) {
+    gpu.edit(renderer, |gpu| {
+        gpu.materials.clone_from(&design.fractured().model.materials);
+        for spawn in props.iter().filter(|spawn| spawn.names == design.names) {
+            gpu.materials
+                .iter_mut()
+                .zip(&spawn.materials)
+                .for_each(|(old, new)| old.clone_from(new));
+        }
+        gpu.saved_materials.clone_from(&gpu.materials);
+    });
 }

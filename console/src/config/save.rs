@@ -5,9 +5,7 @@ use std::collections::BTreeMap;
 use super::{Occasion, Part, load_part};
 use crate::cvar::key;
 use crate::script::{Statement, split};
-use crate::{
-    Args, Console, Error, Host, Outcome, Priority, Reply, TextFile, quote, write_atomically,
-};
+use crate::{Args, Console, Error, Host, Outcome, Priority, Reply, TextFile, quote};
 
 /// What a statement sets: `bind` or `alias` or, for a cvar, nothing; and the lower-case name.
 type Subject = (&'static str, String);
@@ -21,11 +19,8 @@ pub(crate) fn save<H: Host>(host: &mut H, args: &Args) -> Outcome {
     let (names, skipped) = cvars_to_save(console, args.rest(0))?;
     let edits = edits(console, &names, args.is_empty());
     let file = TextFile::read_optional(&path)?;
-    if file.is_lossy {
-        return Err(format!("{} is not UTF-8, so saving would damage it", path.display()).into());
-    }
     let text = format!("saved {} changes to {}", edits.len(), path.display());
-    write_atomically(&path, rewrite(file.text(), edits))?;
+    file.rewrite(&path, &rewrite(file.text(), edits))?;
     load_part(host, Part::User, Occasion::Reload);
 
     let console = host.console();
@@ -126,9 +121,8 @@ fn rewrite(text: &str, edits: Edits) -> String {
             output += &edited;
         }
     }
-    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
     if !output.is_empty() && !output.ends_with('\n') {
-        output += newline;
+        output.push('\n');
     }
-    unplaced.into_values().flatten().fold(output, |output, statement| output + &statement + newline)
+    unplaced.into_values().flatten().fold(output, |output, statement| output + &statement + "\n")
 }

@@ -11,7 +11,7 @@ use subtle::ConstantTimeEq;
 
 use super::Link;
 use super::wire::{Connection, Request, Ticket};
-use crate::{Error, write_atomically};
+use crate::{Error, write_privately};
 
 const MAX_CLIENTS: usize = 16;
 const MAX_GREETING_BYTES: u64 = 256;
@@ -60,7 +60,7 @@ impl Server {
         // An old file would pass on its permissions.
         match fs::remove_file(token_file) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(fail(&error)),
-            _ => write_atomically(
+            _ => write_privately(
                 token_file,
                 &serde_json::to_string(&ticket).map_err(|error| fail(&error))?,
             )?,

@@ -1,11 +1,11 @@
-//! Flat ground at y = 0, with pools sunk into it.
+//! Flat ground at y = 0, with pools and fords sunk into it.
 
 use nalgebra::Point3;
 
 use super::modelling::noise::fractal;
 use super::modelling::solids::{block, rod};
 use super::modelling::{Kit, Shape, Vec3, Vertex, vec3};
-use super::{Scenery, Surface, finishes};
+use super::{Scenery, Surface, finishes, ford};
 use crate::{Aabb, Material, Solid, Water};
 
 /// How far ground with no size reaches each way, in metres.
@@ -25,6 +25,7 @@ pub(crate) struct Pool {
     /// From the floor up to the ground.
     pub(crate) basin: Aabb,
     pub(crate) material: Material,
+    is_ford: bool,
 }
 
 impl Pool {
@@ -37,7 +38,13 @@ impl Pool {
         let water =
             Water { depth, waves_radius: 0.0, shoreline_intensity: 0.3, ..Water::default() };
         let water = Some(Box::new(water));
-        Self { basin, material: Material { water, ..finishes::plain("water", [1.0; 3], 0.0) } }
+        let material = Material { water, ..finishes::plain("water", [1.0; 3], 0.0) };
+        Self { basin, material, is_ford: false }
+    }
+
+    /// A basin whose floor slopes up to the ground on every side, to be driven through along Z.
+    pub(crate) fn ford(center: [f32; 2], size: [f32; 2], depth: f32) -> Self {
+        Self { is_ford: true, ..Self::new(center, size, depth) }
     }
 
     /// The space that the water fills.
@@ -51,7 +58,8 @@ impl Pool {
     }
 }
 
-/// Ground of a size along X and Z, centred on the origin, or else out to the horizon.
+/// Ground of a size along X and Z, centred on the origin, or else out to the horizon. Its
+/// first material is its surface, and its last are the waters of the pools.
 pub(crate) fn ground(surface: Surface, size: Option<[f32; 2]>, pools: &[Pool]) -> Scenery {
     let reach = size.map_or([HORIZON; 2], |size| size.map(|side| side / 2.0));
     let mut kit = Kit::new("ground");
@@ -60,7 +68,7 @@ pub(crate) fn ground(surface: Surface, size: Option<[f32; 2]>, pools: &[Pool]) -
     let paving = cells(&mottled).filter(|cell| !pools.iter().any(|it| it.covers(cell.center())));
     let paving: Shape = paving.map(|cell| top_of(&cell)).sum();
     kit.part("ground", None, [(material, paving.map(mottle).tiled(surface.metres()))]);
-    add_pools(&mut kit, pools);
+    let beds = add_pools(&mut kit, pools);
 
     let slab = |mut cell: Aabb| {
         let pool = pools.iter().find(|pool| pool.covers(cell.center()));
@@ -69,11 +77,9 @@ pub(crate) fn ground(surface: Surface, size: Option<[f32; 2]>, pools: &[Pool]) -
         Solid::from(cell)
     };
     let bare = [0, 1].map(|axis| grid_lines(reach[axis], axis, pools, std::iter::empty()));
-    Scenery {
-        model: kit.finish(),
-        solids: cells(&bare).map(slab).collect(),
-        surfaces: Default::default(),
-    }
+    let surfaces = (0..beds.len()).map(|index| (index, Surface::Gravel)).collect();
+    let solids = beds.into_iter().chain(cells(&bare).map(slab)).collect();
+    Scenery { model: kit.finish(), solids, surfaces }
 }
 
 fn mottle_lines() -> impl Iterator<Item = f32> {
@@ -118,14 +124,23 @@ fn mottle(vertex: Vertex) -> Vertex {
     vertex.tinted([0.84 + strength * fractal(place, 32, 3, 0.8, 1); 3])
 }
 
-fn add_pools(kit: &mut Kit, pools: &[Pool]) {
+/// Returns the beds of the fords.
+fn add_pools(kit: &mut Kit, pools: &[Pool]) -> Vec<Solid> {
+    let mut beds = Vec::new();
     if pools.is_empty() {
-        return;
+        return beds;
     }
     let (tiles, concrete) = (Surface::Tiles.add_to(kit), Surface::Concrete.add_to(kit));
     let steel = kit.material(finishes::metal("steel", [0.8; 3], 0.2), []);
+    let of_fords = pools.iter().any(|pool| pool.is_ford).then(|| ford::Materials::add_to(kit));
     for pool in pools {
-        let water = kit.material(pool.material.clone(), []);
+        let water = (kit.material(pool.material.clone(), []), top_of(&pool.water()));
+        if let Some(materials) = of_fords.as_ref().filter(|_| pool.is_ford) {
+            let (layers, bed) = ford::ford(&pool.basin, -FREEBOARD, materials);
+            kit.part("ford", None, layers.into_iter().chain([water]));
+            beds.push(bed);
+            continue;
+        }
         // Sunk about the origin, since a wall on the plane x = 0 would be left out.
         let middle = pool.basin.center().coords.component_mul(&vec3(1.0, 0.0, 1.0));
         let basin = top_of(&pool.basin).moved(-middle).recessed(pool.basin.size().y).moved(middle);
@@ -133,10 +148,11 @@ fn add_pools(kit: &mut Kit, pools: &[Pool]) {
             (tiles, basin.tiled(Surface::Tiles.metres())),
             (concrete, coping(&pool.basin).tiled(Surface::Concrete.metres())),
             (steel, ladder(&pool.basin)),
-            (water, top_of(&pool.water())),
+            water,
         ];
         kit.part("pool", None, layers);
     }
+    beds
 }
 
 /// Flat stones round the rim, which overhang the water a little.

@@ -3,16 +3,19 @@
 mod car;
 mod cove;
 mod finishes;
+mod ford;
 mod ground;
 mod modelling;
 mod patch;
 mod props;
 mod proving_ground;
+mod riverside;
 mod stylized;
 mod surfaces;
 mod trees;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 pub use car::car;
 pub(crate) use cove::lilies;
@@ -44,7 +47,7 @@ pub const DEVICE_PROFILES: &str = include_str!("../../profiles/DeviceProfiles.in
 pub const SCALABILITY: &str = include_str!("../../profiles/Scalability.ini");
 
 /// The scene file of each of [`SCENES`].
-pub(crate) const SCENE_FILES: [&str; SCENES.len()] = [
+const SCENE_FILES: [&str; SCENES.len()] = [
     include_str!("../../scenes/showcase.toml"),
     include_str!("../../scenes/empty.toml"),
     include_str!("../../scenes/water.toml"),
@@ -53,16 +56,21 @@ pub(crate) const SCENE_FILES: [&str; SCENES.len()] = [
     include_str!("../../scenes/destruction.toml"),
 ];
 
+/// The name and the text of the built-in scene that `name` stands for, in any case.
+pub fn scene(name: &Path) -> Option<(&'static str, &'static str)> {
+    let mut scenes = SCENES.iter().copied().zip(SCENE_FILES);
+    scenes.find(|(known, _)| name.as_os_str().eq_ignore_ascii_case(known))
+}
+
 /// The model that a scene means by a name with no extension.
 pub(crate) fn model(name: &str) -> Option<Model> {
     Some(match name {
         "car" => car(),
-
         "ally" => stylized::character(false),
         "enemy" => stylized::character(true),
         "blaster" => stylized::blaster(),
         "camp" => stylized::camp(),
-        _ => scenery(name)?.model,
+        _ => prop(name).or_else(|| Some(scenery(name)?.model))?,
     })
 }
 

@@ -116,13 +116,17 @@ impl<'a> Materials<'a> {
         uvs: &mut UvUse,
         warnings: &mut Warnings,
     ) -> Result<usize> {
-        let material = match index {
+        let mut material = match index {
             Some(index) => {
                 let material = item(&self.document.materials, index, "material")?;
                 self.convert(material, uvs, warnings).within("material", index)?
             }
             None => Material::default(),
         };
+        if material.name.is_empty() {
+            // Scenes and the console know a material by its name alone.
+            material.name = index.map_or("default".into(), |index| format!("material_{index}"));
+        }
         let unlit = material.unlit || key.is_unlit;
         self.converted.push(Material { topology: key.topology, unlit, ..material });
         Ok(self.converted.len() - 1)

@@ -47,14 +47,18 @@ impl Material {
             Some(_) => (self.water, self.stylized) = (None, None),
             None => {
                 let master = Master::named(name).ok_or_else(|| {
-                    let all = [&TYPES[..], &Master::ALL.map(Master::name)].concat();
-                    format!("there is no type {name:.80}; there are {}", all.join(", "))
+                    format!("there is no type {name:.80}; there are {}", Self::types().join(", "))
                 })?;
                 let parameters = self.stylized.take().map(|(_, kept)| kept).unwrap_or_default();
                 self.set_master(master, parameters);
             }
         }
         Ok(())
+    }
+
+    /// The names that [`Self::set_type`] takes.
+    pub fn types() -> Vec<&'static str> {
+        [&TYPES[..], &Master::ALL.map(Master::name)].concat()
     }
 
     /// What [`Self::set_type`] calls its type.

@@ -74,6 +74,10 @@ pub struct Parameter {
     pub help: &'static str,
     /// What it is now.
     pub value: Value,
+    /// What each of its numbers may be.
+    pub range: RangeInclusive<f32>,
+    /// What it may be, if it is a choice.
+    pub choices: &'static [&'static str],
 }
 
 /// A parameter's place in its material.
@@ -89,7 +93,9 @@ pub(crate) struct Field<'a> {
 impl Field<'_> {
     pub fn describe(&self) -> Parameter {
         let Self { name, member, help, .. } = *self;
-        Parameter { name, member, help: help.trim(), value: self.slot.value() }
+        let choices = if let Slot::Choice(choice) = &self.slot { choice.names } else { &[] };
+        let (value, range) = (self.slot.value(), self.range.clone());
+        Parameter { name, member, help: help.trim(), value, range, choices }
     }
 }
 
@@ -135,7 +141,7 @@ macro_rules! parameters {
 pub(crate) use parameters;
 
 /// Whether two names differ only in case, spaces and underscores.
-pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
+pub fn is_same_name(a: &str, b: &str) -> bool {
     let letters = |name: &str| name.replace(['_', ' '], "").to_ascii_lowercase();
     letters(a) == letters(b)
 }

@@ -50,6 +50,11 @@ impl Rig {
         Ok(rig)
     }
 
+    /// Its rig file, or the one that it would use if that existed. The built-in car has none.
+    pub fn file(&self) -> Option<&Path> {
+        self.files.iter().map(PathBuf::as_path).find(|path| is_rig_file(path))
+    }
+
     /// Rigs [`BUILT_IN`] or a model by detection alone.
     pub fn open_bare(path: &Path, cache_folder: Option<&Path>) -> Result<Self, Error> {
         let model = open_model(path, cache_folder)?;
@@ -57,12 +62,16 @@ impl Rig {
     }
 
     fn from_file(path: &Path, cache_folder: Option<&Path>) -> Result<Self, Error> {
-        let text = read_text(path)?;
-        let file: RigFile = parse_toml(path, &text)?;
+        Self::from_text(path, &read_text(path)?, cache_folder)
+    }
+
+    /// The rig that a file at `path` would describe if it held this text.
+    pub fn from_text(path: &Path, text: &str, cache_folder: Option<&Path>) -> Result<Self, Error> {
+        let file: RigFile = parse_toml(path, text)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         let blame = |culprit: &str, message: String| {
             let line =
-                find_outside_comments(&text, culprit).map(|at| LineIndex::new(&text).line_at(at));
+                find_outside_comments(text, culprit).map(|at| LineIndex::new(text).line_at(at));
             Error { line, ..Error::new(path, message) }
         };
         let model_path =

@@ -169,6 +169,7 @@ tables! {
     }
     struct VehicleTable {
         file: Spanned<String>,
+        rig: Option<String>,
         #[serde(default)]
         position: Place<3>,
         #[serde(default)]
@@ -200,19 +201,35 @@ tables! {
         yaw: Degrees,
         #[serde(default)]
         anchored: bool,
+        #[serde(default)]
+        materials: Overrides,
     }
     struct ShotTable {
         from: Place<3>,
         to: Place<3>,
-        target: Place<3>,
+        target: Option<Place<3>>,
         seconds: Within<100, 3_600_000>,
         #[serde(default)]
         caption: String,
+        stunt: Option<StuntTable>,
+    }
+    struct StuntTable {
+        vehicle: Spanned<usize>,
+        position: Place<3>,
+        #[serde(default)]
+        yaw: Degrees,
+        speed: Within<0, 100_000>,
+        #[serde(default)]
+        throttle: Share,
     }
     struct PatchTable {
         surface: Surface,
         center: Place<2>,
         size: Size,
+        #[serde(default)]
+        relief: Within<0, 2000>,
+        #[serde(default)]
+        material: Changes,
     }
     struct SpacerTable {
         position: Place<3>,
@@ -234,6 +251,8 @@ tables! {
         center: Place<2>,
         size: Size,
         depth: Option<Within<50, 100_000>>,
+        #[serde(default)]
+        ford: bool,
         #[serde(default)]
         water: Changes,
     }

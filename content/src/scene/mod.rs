@@ -1,8 +1,8 @@
 //! Scenes: what to draw, from where, in what light, and which vehicles to start with.
 
 mod cvars;
+mod entry;
 mod file;
-
 mod lighting;
 mod materials;
 mod placement;
@@ -11,15 +11,17 @@ mod solid;
 mod wardrobe;
 mod water;
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use nalgebra::{Matrix4, Point3, Vector3};
 
 use crate::{
-    Aabb, Act, Camera, Decal, Error, Lamp, Model, Playback, Sky, Spacer, Sun, builtin, load_model,
-    read_text,
+    Aabb, Act, Camera, Decal, Error, Lamp, Material, Model, Playback, Sky, Spacer, Sun, builtin,
+    load_model, read_text,
 };
+pub use entry::{Basin, Entry, Stance};
 pub(crate) use file::{Color, Share};
 pub use solid::{Covering, Solid};
 
@@ -43,6 +45,8 @@ pub struct Scene {
     /// An index into `models`. The camera and the sun of that model's
     /// [`Pose`](crate::Pose), where it has them, replace the scene's in each frame.
     pub director: Option<usize>,
+    /// The pools and fords that are sunk in the ground.
+    pub basins: Vec<Basin>,
     /// The vehicles to spawn.
     pub vehicles: Vec<VehicleSpawn>,
     /// The breakable props to place.
@@ -76,12 +80,19 @@ pub struct PlacedModel {
     pub act: Act,
     /// Which rim a character master gives it, if that is not left to the material.
     pub is_enemy: Option<bool>,
+    /// The table that places it.
+    pub entry: Entry,
+    /// Where that table puts it, or the middle of its grid.
+    pub stance: Stance,
+    /// Its share of the scene's solids.
+    solids: Range<usize>,
 }
 
 impl PlacedModel {
     /// A model that plays its default clips.
-    pub fn new(model: Arc<Model>, world_from_model: Matrix4<f32>) -> Self {
-        Self { model, world_from_model, act: Act::default(), is_enemy: None }
+    pub fn new(model: Arc<Model>, entry: Entry, stance: Stance) -> Self {
+        let (world_from_model, act) = (stance.world_from_local(), Act::default());
+        Self { model, world_from_model, act, is_enemy: None, entry, stance, solids: 0..0 }
     }
 }
 
@@ -92,6 +103,8 @@ pub struct VehicleSpawn {
     pub model: Arc<Model>,
     /// The model's file, unless it is built in.
     pub path: Option<PathBuf>,
+    /// Its rig file, if that is not the one beside the model.
+    pub rig: Option<PathBuf>,
     /// The point on the ground under its middle.
     pub position: Point3<f32>,
     /// Its turn about Y, in radians.
@@ -109,12 +122,29 @@ pub struct Shot {
     pub from: Point3<f32>,
     /// Where it ends.
     pub to: Point3<f32>,
-    /// What it looks at.
-    pub target: Point3<f32>,
+    /// What it looks at. With none, it follows the vehicle of the latest stunt.
+    pub target: Option<Point3<f32>>,
     /// How long it takes.
     pub seconds: f32,
     /// What is said of it.
     pub caption: String,
+    /// What happens in it.
+    pub stunt: Option<Stunt>,
+}
+
+/// A run that one of a scene's vehicles makes, mended, from the start of a shot until the next run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stunt {
+    /// An index into [`Scene::vehicles`].
+    pub vehicle: usize,
+    /// Where it starts.
+    pub position: Point3<f32>,
+    /// Its heading, in radians about Y.
+    pub yaw: f32,
+    /// How fast it sets off, in m/s.
+    pub speed: f32,
+    /// What it holds from then on, from 0 to 1.
+    pub throttle: f32,
 }
 
 /// A breakable prop that a scene starts with.
@@ -128,6 +158,8 @@ pub struct PropSpawn {
     pub yaw: f32,
     /// Whether it is fixed in place until it breaks.
     pub is_anchored: bool,
+    /// Its model's materials, if the scene changes any.
+    pub materials: Vec<Material>,
 }
 
 /// A blow where a ray, in a vehicle's own space, first meets it.
@@ -159,26 +191,25 @@ impl Scene {
         cache_folder: Option<&Path>,
     ) -> Result<Self, Error> {
         let path = name_or_path.as_ref();
-        let is_named = |name: &&str| path.as_os_str().eq_ignore_ascii_case(name);
-        if let Some(index) = builtin::SCENES.iter().position(is_named) {
-            let name = Path::new(builtin::SCENES[index]);
-            return reader::read(name, builtin::SCENE_FILES[index], cache_folder);
+        if let Some((name, text)) = builtin::scene(path) {
+            return reader::read(name.as_ref(), text, cache_folder);
         }
-        let mut scene = match path.extension() {
+        match path.extension() {
             Some(extension) if extension.eq_ignore_ascii_case("toml") => {
-                let mut scene = reader::read(path, &read_text(path)?, cache_folder)?;
-                scene.files.insert(0, path.to_owned());
-                scene
+                Self::from_text(path, &read_text(path)?, cache_folder)
             }
             None if !path.exists() => {
                 let names = builtin::SCENES.join(", ");
-                return Err(Error::new(
-                    path,
-                    format!("is no file, nor a built-in scene ({names})"),
-                ));
+                Err(Error::new(path, format!("is no file, nor a built-in scene ({names})")))
             }
-            _ => Self::of_model(path, load_model(path, cache_folder)?),
-        };
+            _ => Ok(Self::of_model(path, load_model(path, cache_folder)?)),
+        }
+    }
+
+    /// The scene that a file at `path` would describe if it held this text.
+    pub fn from_text(path: &Path, text: &str, cache_folder: Option<&Path>) -> Result<Self, Error> {
+        let mut scene = reader::read(path, text, cache_folder)?;
+        scene.files.insert(0, path.to_owned());
         scene.path = Some(path.to_owned());
         Ok(scene)
     }
@@ -194,6 +225,7 @@ impl Scene {
             lamps: Vec::new(),
             models: Vec::new(),
             director: None,
+            basins: Vec::new(),
             vehicles: Vec::new(),
             props: Vec::new(),
             tour: Vec::new(),
@@ -215,6 +247,7 @@ impl Scene {
         let bounds = playback.bounds(&pose, &boxes);
 
         let mut scene = Self { director: Some(0), files: model.files.clone(), ..Self::blank(path) };
+        scene.path = Some(path.to_owned());
         scene.frame(&bounds);
         if let Some(camera) = pose.camera {
             let distance = (scene.camera_target - camera.position()).norm();
@@ -223,7 +256,7 @@ impl Scene {
         }
         scene.sun = pose.sun.unwrap_or_default();
         scene.solids = vec![floor_under(&bounds)];
-        scene.models = vec![PlacedModel::new(model.into(), Matrix4::identity())];
+        scene.models = vec![PlacedModel::new(model.into(), Entry::Model(0), Stance::default())];
         scene
     }
 

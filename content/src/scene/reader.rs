@@ -5,21 +5,18 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use nalgebra::{Matrix4, Point3, Vector3};
+use nalgebra::{Point3, Vector3};
 use toml::Spanned;
 
-use super::file::{CameraTable, GroundTable, HitTable, PoolTable, SceneFile, VehicleTable};
+use super::file::{
+    CameraTable, HitTable, PropTable, SceneFile, ShotTable, StuntTable, VehicleTable,
+};
 use super::materials::{Changes, Source};
 use super::wardrobe::Wardrobe;
-use super::{PlacedModel, Scene, SceneHit, VehicleSpawn, cvars, lighting, water};
-use crate::builtin::{self, Pool};
+use super::{PropSpawn, Scene, SceneHit, Shot, Stunt, VehicleSpawn, cvars, lighting, water};
 use crate::files::{LineIndex, folder_of, resolve};
+use crate::{Camera, Error, Image, Material, Projection, builtin, parse_toml};
 
-use crate::{Aabb, Camera, Error, Image, Material, Projection, parse_toml};
-
-const DEFAULT_POOL_DEPTH: f32 = 1.2;
-/// Each pool cuts the ground along four lines, so the cost grows with their square.
-const MAX_POOLS: usize = 32;
 /// Of spacers, and of decals. Each pixel of water tests them all.
 const MAX_VOLUMES: usize = 64;
 
@@ -51,13 +48,14 @@ pub(super) fn read(path: &Path, text: &str, cache_folder: Option<&Path>) -> Resu
     if let Some(table) = &file.sun {
         scene.sun = lighting::sun(table, scene.sun);
     }
-    for table in &file.model {
-        reader.add_model(&mut scene, table)?;
+    for (index, table) in file.model.iter().enumerate() {
+        reader.add_model(&mut scene, index, table)?;
     }
     scene.vehicles = file.vehicle.iter().map(|it| reader.vehicle(it)).collect::<Result<_, _>>()?;
     scene.lamps = file.lamp.iter().map(lighting::lamp).collect();
     scene.props = file.prop.iter().map(|it| reader.prop(it)).collect::<Result<_, _>>()?;
-    scene.tour = file.shot.iter().map(shot).collect();
+    let shots = file.shot.iter().map(|it| reader.shot(it, file.vehicle.len()));
+    scene.tour = shots.collect::<Result<_, _>>()?;
     match &file.camera {
         Some(table) => aim(&mut scene, table),
         None => scene.frame(&scene.bounds()),
@@ -69,30 +67,15 @@ pub(super) fn read(path: &Path, text: &str, cache_folder: Option<&Path>) -> Resu
         }
         (None, None) => {}
     }
-    (0..).zip(&file.patch).for_each(|(seed, table)| add_patch(&mut scene, table, seed));
+    for (index, table) in file.patch.iter().enumerate() {
+        reader.add_patch(&mut scene, index, table)?;
+    }
     let spacers = reader.at_most(MAX_VOLUMES, "spacers", &file.spacer)?;
     scene.spacers = spacers.map(water::spacer).collect();
     let decals = reader.at_most(MAX_VOLUMES, "decals", &file.decal)?;
     scene.decals = decals.map(|it| reader.decal(it)).collect::<Result<_, _>>()?;
     scene.files = reader.files;
     Ok(scene)
-}
-
-fn add_patch(scene: &mut Scene, table: &super::file::PatchTable, seed: u32) {
-    let patch = builtin::patch(table.surface, table.size.0, seed);
-    // Where patches overlap, a later one lies on top.
-    let [x, z] = table.center.0;
-    let world_from_model = Matrix4::new_translation(&Vector3::new(x, 5e-4 * (seed % 16) as f32, z));
-    scene.add_solids(
-        patch.solids.iter().map(|it| it.transformed(&world_from_model)),
-        table.surface.name(),
-    );
-    scene.models.push(PlacedModel::new(Arc::new(patch.model), world_from_model));
-}
-
-fn shot(table: &super::file::ShotTable) -> super::Shot {
-    let [from, to, target] = [table.from, table.to, table.target].map(|place| place.0.into());
-    super::Shot { from, to, target, seconds: table.seconds.0, caption: table.caption.clone() }
 }
 
 fn aim(scene: &mut Scene, table: &CameraTable) {
@@ -120,7 +103,7 @@ impl Reader<'_> {
         resolve(folder_of(self.path), file)
     }
 
-    fn at_most<'t, T>(
+    pub(super) fn at_most<'t, T>(
         &self,
         limit: usize,
         things: &str,
@@ -132,7 +115,7 @@ impl Reader<'_> {
         }
     }
 
-    fn prop(&self, table: &super::file::PropTable) -> Result<super::PropSpawn, Error> {
+    fn prop(&mut self, table: &PropTable) -> Result<PropSpawn, Error> {
         let names =
             [table.file.get_ref(), &table.profile].map(|name| crate::fx::resolved(name, self.path));
         if !builtin::PROPS.iter().any(|it| it.eq_ignore_ascii_case(&names[0]))
@@ -143,7 +126,11 @@ impl Reader<'_> {
             return Err(self.error_in(&table.file, Error::new(names[0].as_ref(), message)));
         }
         let (position, yaw) = (table.position.0.into(), table.yaw.0.to_radians());
-        Ok(super::PropSpawn { names, position, yaw, is_anchored: table.anchored })
+        let materials = match table.materials.is_empty() {
+            true => Vec::new(),
+            false => self.dressed_model(&table.file, None, &table.materials)?.materials.clone(),
+        };
+        Ok(PropSpawn { names, position, yaw, is_anchored: table.anchored, materials })
     }
 
     fn vehicle(&mut self, table: &VehicleTable) -> Result<VehicleSpawn, Error> {
@@ -158,6 +145,7 @@ impl Reader<'_> {
         let model = self.dressed_model(&table.file, table.variant.as_ref(), &table.materials)?;
         Ok(VehicleSpawn {
             path: model.files.first().cloned(),
+            rig: table.rig.as_ref().map(|file| self.resolve(file)),
             model,
             position: Point3::from(table.position.0),
             yaw: table.yaw.0.to_radians(),
@@ -166,29 +154,31 @@ impl Reader<'_> {
         })
     }
 
-    fn add_ground(
-        &mut self,
-        scene: &mut Scene,
-        table: &GroundTable,
-        pool_tables: &[Spanned<PoolTable>],
-    ) -> Result<(), Error> {
-        let mut pools: Vec<Pool> =
-            Vec::with_capacity(self.at_most(MAX_POOLS, "pools", pool_tables)?.count());
-        for spanned in pool_tables {
-            let PoolTable { center, size, depth, water } = spanned.get_ref();
-            let mut pool = Pool::new(center.0, size.0, depth.map_or(DEFAULT_POOL_DEPTH, |it| it.0));
-            if pools.iter().any(|other| overlap(&other.basin, &pool.basin)) {
-                return Err(self.error(spanned, "this pool overlaps an earlier one"));
-            }
-            self.set_parameters(&mut pool.material, water)?;
-            pools.push(pool);
-        }
-        let mut ground = builtin::ground(table.surface, table.size.map(|size| size.0), &pools);
-        self.set_parameters(&mut ground.model.materials[0], &table.material)?;
-        let model = Arc::new(ground.model);
-        scene.models.push(PlacedModel::new(model, Matrix4::identity()));
-        scene.add_solids(ground.solids, table.surface.name());
-        Ok(())
+    fn shot(&self, table: &ShotTable, vehicles: usize) -> Result<Shot, Error> {
+        let stunt = |table: &StuntTable| match *table.vehicle.get_ref() {
+            number if (1..=vehicles).contains(&number) => Ok(Stunt {
+                vehicle: number - 1,
+                position: table.position.0.into(),
+                yaw: table.yaw.0.to_radians(),
+                speed: table.speed.0,
+                throttle: table.throttle.0,
+            }),
+            _ => Err(self.error(
+                &table.vehicle,
+                format!("the scene's {vehicles} vehicles are counted from 1"),
+            )),
+        };
+        let [from, to] = [table.from, table.to].map(|place| place.0.into());
+        let target = table.target.map(|place| place.0.into());
+        let stunt = table.stunt.as_ref().map(stunt).transpose()?;
+        Ok(Shot {
+            from,
+            to,
+            target,
+            seconds: table.seconds.0,
+            caption: table.caption.clone(),
+            stunt,
+        })
     }
 
     pub(super) fn set_parameters(
@@ -200,8 +190,4 @@ impl Reader<'_> {
         self.files.extend(source.apply(changes, material)?);
         Ok(())
     }
-}
-
-fn overlap(a: &Aabb, b: &Aabb) -> bool {
-    a.min < b.max && b.min < a.max
 }

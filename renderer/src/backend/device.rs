@@ -12,7 +12,7 @@ use gpu_allocator::{AllocationSizes, MemoryLocation};
 use parking_lot::Mutex;
 
 use super::adapter::{Adapter, DeviceInfo, Features};
-use super::faults::{Fault, Faults};
+use super::faults::Faults;
 use super::host::HostDevice;
 use super::instance::{Instance, Window};
 use super::sampler::Samplers;
@@ -109,7 +109,7 @@ impl Device {
         location: MemoryLocation,
         linear: bool,
     ) -> Result<Allocation> {
-        self.faults.check(&[Fault::OutOfMemory])?;
+        self.faults.check_allocation()?;
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let desc = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
         let allocation = self.with_allocator(|allocator| allocator.allocate(&desc))?;

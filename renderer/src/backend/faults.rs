@@ -8,12 +8,14 @@ use parking_lot::Mutex;
 pub enum Fault {
     /// The next submission finds the device lost.
     DeviceLost,
-    /// The next allocation finds no memory.
-    OutOfMemory,
+    /// An allocation finds no memory, once this many more have succeeded.
+    OutOfMemory(u32),
     /// The window's next frame finds its surface lost.
     SurfaceLost,
     /// The window's next frame finds its swapchain out of date.
     OutOfDate,
+    /// The window's next frame finds that it has no area, as a minimised one has none on Windows.
+    ZeroSize,
 }
 
 /// The fault that is waiting to happen.
@@ -25,14 +27,26 @@ impl Faults {
         *self.0.lock() = Some(fault);
     }
 
+    pub(super) fn is_waiting(&self, fault: Fault) -> bool {
+        *self.0.lock() == Some(fault)
+    }
+
+    pub(super) fn check_allocation(&self) -> Result<(), vk::Result> {
+        self.check(&[Fault::OutOfMemory(0)])?;
+        if let Some(Fault::OutOfMemory(successes)) = &mut *self.0.lock() {
+            *successes = successes.saturating_sub(1);
+        }
+        Ok(())
+    }
+
     /// Fails once, as Vulkan would, if the waiting fault is among these.
     pub(super) fn check(&self, possible: &[Fault]) -> Result<(), vk::Result> {
         match self.0.lock().take_if(|fault| possible.contains(fault)) {
             None => Ok(()),
             Some(Fault::DeviceLost) => Err(vk::Result::ERROR_DEVICE_LOST),
-            Some(Fault::OutOfMemory) => Err(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY),
+            Some(Fault::OutOfMemory(_)) => Err(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY),
             Some(Fault::SurfaceLost) => Err(vk::Result::ERROR_SURFACE_LOST_KHR),
-            Some(Fault::OutOfDate) => Err(vk::Result::ERROR_OUT_OF_DATE_KHR),
+            Some(Fault::OutOfDate | Fault::ZeroSize) => Err(vk::Result::ERROR_OUT_OF_DATE_KHR),
         }
     }
 }

@@ -90,7 +90,7 @@ impl Swapchain {
     }
 
     pub fn suits(&self, desc: SwapchainDesc) -> bool {
-        self.desc == desc && !self.out_of_date
+        self.desc == desc && !self.out_of_date && !self.device.faults.is_waiting(Fault::ZeroSize)
     }
 
     /// `None` if no image can be had this frame.
@@ -174,7 +174,10 @@ fn create_info(
         )
     };
     // Where the window fixes the size, the least and the most are the same.
-    let (least, most) = (limits.min_image_extent, limits.max_image_extent);
+    let (least, most) = match device.faults.check(&[Fault::ZeroSize]) {
+        Ok(()) => (limits.min_image_extent, limits.max_image_extent),
+        Err(_) => Default::default(),
+    };
     let width = desc.size[0].max(least.width).min(most.width);
     let height = desc.size[1].max(least.height).min(most.height);
     if width == 0 || height == 0 {

@@ -46,7 +46,14 @@ mod tests {
         let numbers = |count| Value::Numbers(vec![f32::from_bits(count as u32); count]);
         let values =
             [numbers(1), numbers(3), Value::Switch(true), Value::Whole(9), numbers(1), numbers(2)];
-        let parameters = values.map(|value| Parameter { name: "", member: "m", help: "", value });
+        let parameters = values.map(|value| Parameter {
+            name: "",
+            member: "m",
+            help: "",
+            value,
+            range: 0.0..=0.0,
+            choices: &[],
+        });
         assert_eq!(pack(&parameters), [1, 0, 0, 0, 3, 3, 3, 9, 1, 0, 2, 2]);
         assert_eq!(
             declaration("S", &parameters[1..4]),

@@ -110,6 +110,11 @@ impl Prop {
         self.design.fractured().bounds.transformed(&self.motion.pose.to_homogeneous())
     }
 
+    /// Whether it is fixed in place until it breaks.
+    pub fn is_anchored(&self) -> bool {
+        self.is_anchored
+    }
+
     /// The damage that it can still take. It is 0 once it is broken.
     pub fn health(&self) -> f32 {
         (self.design.profile().health - self.damage).max(0.0)

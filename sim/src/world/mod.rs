@@ -3,6 +3,7 @@
 mod context;
 mod ground;
 mod impacts;
+mod moving;
 mod props;
 mod requests;
 mod saving;

@@ -28,6 +28,19 @@ impl World {
         check_place(position, yaw)?;
         self.check_host()?;
         self.context.cut();
+        self.spawned += 1;
+        let (id, pose) = (BodyId(self.spawned), self.prop_pose(&design, position, yaw));
+        self.props.insert(id, Prop::new(id, design, pose, is_anchored, &mut self.physics));
+        Ok(id)
+    }
+
+    /// The pose of a prop that stands on the ground, or on the prop, at or below `position`.
+    pub(super) fn prop_pose(
+        &self,
+        design: &PropDesign,
+        position: Point3<f32>,
+        yaw: f32,
+    ) -> Isometry3<f32> {
         let bounds = design.fractured().bounds;
         let ray = Ray { origin: position + Vector3::y() * bounds.max.y, direction: -Vector3::y() };
         let ground = self
@@ -43,14 +56,7 @@ impl World {
         });
         // Rounding hides the ray's error.
         let height = below.map(|it| it.max.y).fold((ground * 1e4).round() / 1e4 + 0.0, f32::max);
-
-        self.spawned += 1;
-        let (id, pose) = (
-            BodyId(self.spawned),
-            Isometry3::new(Vector3::new(position.x, height, position.z), Vector3::y() * yaw),
-        );
-        self.props.insert(id, Prop::new(id, design, pose, is_anchored, &mut self.physics));
-        Ok(id)
+        Isometry3::new(Vector3::new(position.x, height, position.z), Vector3::y() * yaw)
     }
 
     /// Every breakable prop, oldest first.

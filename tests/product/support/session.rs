@@ -122,6 +122,14 @@ impl<'a> Session<'a> {
         stats["errors"][0].as_str().unwrap().to_owned()
     }
 
+    /// Sends a line, presses Ctrl-C without waiting for its reply, and returns the exit status.
+    pub fn interrupt(mut self, line: &str) -> Option<i32> {
+        writeln!(self.process.0.stdin.as_ref().unwrap(), "{line}").unwrap();
+        let id = self.process.0.id().to_string();
+        assert!(Command::new("sh").args(["-c", "kill -INT $0", &id]).status().unwrap().success());
+        self.process.wait()
+    }
+
     /// Ends the input, and checks that only a refused command made the run a failure.
     #[track_caller]
     pub fn finish(mut self) {

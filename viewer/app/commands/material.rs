@@ -1,7 +1,6 @@
 //! The `material` command.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use crumple_console::{
     Args, Color, Command, Declaration, Error, Outcome, Reply, did_you_mean, quote,
@@ -11,6 +10,7 @@ use serde_json::Map;
 
 use super::number;
 use crate::app::App;
+use crate::app::editor::materials::{TYPE, set};
 
 pub fn commands() -> Vec<Command<App>> {
     vec![Command::new(
@@ -28,44 +28,45 @@ fn material(app: &mut App, args: &Args) -> Outcome {
         return Ok(Reply::lines(lines).with("materials", Vec::from_iter(names)));
     };
     let is_named = |material: &Material| material.answers_to(name);
-    let Some(mut first) = app.stage.materials().find(|it| is_named(it)).cloned() else {
-        let hint = did_you_mean(name, names.into_iter());
-        return Err(format!("there is no material {name:.80}{hint}").into());
-    };
-    let Some(parameter) = args.get(1) else { return Ok(list(&first)) };
-
-    if parameter.eq_ignore_ascii_case("type") {
-        if let Some(kind) = args.get(2) {
-            first.set_type(kind)?;
-            app.stage.edit_materials(&mut app.renderer, |material| {
-                if is_named(material) {
-                    material.set_type(kind).expect("the first of them took it");
-                }
-            });
-        }
-        return Ok(
-            Reply::new(format!("type = {}", first.type_name())).with("value", first.type_name())
-        );
-    }
-    if args.len() > 2 {
-        let value = parse(&first.parameter(parameter)?, &args.rest(2).join(" "))?;
-        let set =
-            |material: &mut Material| material.set_parameter(parameter, &value, Path::new(""));
-        set(&mut first).map_err(|error| error.message)?;
+    let mut first = app.stage.materials().find(|it| is_named(it)).cloned().ok_or_else(|| {
+        format!("there is no material {name:.80}{}", did_you_mean(name, names.into_iter()))
+    })?;
+    if let Some((parameter, value)) = requested_change(&first, args.rest(1))? {
+        set(&mut first, parameter, &value)?;
         app.stage.edit_materials(&mut app.renderer, |material| {
             if is_named(material) {
                 // Water and paint may share a name, and then only one type has the parameter.
-                set(material).ok();
+                set(material, parameter, &value).ok();
             }
         });
     }
-    let Parameter { name, value, help, .. } = first.parameter(parameter)?;
-    let text = if args.len() > 2 {
-        format!("{name} = {value}")
-    } else {
-        format!("{name} = {value}\n  {help}")
-    };
-    Ok(Reply::new(text).with("value", json(&value)))
+    describe(&first, args.rest(1))
+}
+
+/// What the words `PARAMETER VALUE...` ask of a material. Fewer words ask for nothing.
+pub fn requested_change(
+    material: &Material,
+    words: &[String],
+) -> Result<Option<(&'static str, Value)>, Error> {
+    let [name, _, ..] = words else { return Ok(None) };
+    let text = words[1..].join(" ");
+    if name.eq_ignore_ascii_case(TYPE) {
+        return Ok(Some((TYPE, Value::Text(text))));
+    }
+    let parameter = material.parameter(name).map_err(Error::new)?;
+    Ok(Some((parameter.name, parse(&parameter, &text)?)))
+}
+
+/// The answer to the words `[PARAMETER [VALUE...]]`, once any change has been made.
+pub fn describe(material: &Material, words: &[String]) -> Outcome {
+    let Some(name) = words.first() else { return Ok(list(material)) };
+    if name.eq_ignore_ascii_case(TYPE) {
+        let kind = material.type_name();
+        return Ok(Reply::new(format!("{TYPE} = {kind}")).with("value", kind));
+    }
+    let Parameter { name, value, help, .. } = material.parameter(name)?;
+    let help = if words.len() > 1 { String::new() } else { format!("\n  {help}") };
+    Ok(Reply::new(format!("{name} = {value}{help}")).with("value", json(&value)))
 }
 
 fn list(material: &Material) -> Reply {

@@ -2,13 +2,14 @@
 
 mod bodies;
 mod camera;
-mod material;
+pub mod material;
 mod models;
 mod session;
 
 use crumple_console::{Args, Command, Error, Host};
 use crumple_sim::{BodyId, World};
 
+pub use self::models::model;
 use super::{App, controls};
 
 pub fn all() -> impl Iterator<Item = Command<App>> {
@@ -18,12 +19,14 @@ pub fn all() -> impl Iterator<Item = Command<App>> {
         controls::commands(),
         material::commands(),
         models::commands(),
+        super::editor::commands(),
         super::faults::commands(),
         session::commands(),
         super::fx::commands(),
         super::net::commands(),
         super::saves::commands(),
         super::tools::commands(),
+        super::tour::commands(),
         super::vehicles::commands(),
     ];
     groups.into_iter().flatten().chain(for_any_world())

@@ -91,7 +91,7 @@ fn variant(app: &mut App, args: &Args) -> Outcome {
 }
 
 /// The index of the model whose number is an argument.
-fn model(app: &App, args: &Args, argument: usize) -> Result<usize, Error> {
+pub fn model(app: &App, args: &Args, argument: usize) -> Result<usize, Error> {
     match args.whole::<usize>(argument)? {
         number if (1..=app.stage.scene().models.len()).contains(&number) => Ok(number - 1),
         number => Err(Error::new(format!("there is no model {number}; `models` lists them"))),

@@ -10,7 +10,7 @@ use serde_json::json;
 use super::number;
 use crate::LoadedScene;
 use crate::app::App;
-use crate::app::output::{check_png_name, save_png};
+use crate::app::output::{check_png_name, numbered_name, save_png};
 
 pub fn commands() -> Vec<Command<App>> {
     vec![
@@ -66,7 +66,8 @@ fn step(app: &mut App, args: &Args) -> Outcome {
 }
 
 fn screenshot(app: &mut App, args: &Args) -> Outcome {
-    let path = args.get(0).map_or_else(unused_name, PathBuf::from);
+    let path =
+        args.get(0).map_or_else(|| numbered_name("screenshot".as_ref(), "png"), PathBuf::from);
     check_png_name(&path)?;
     app.finish_reloads();
     save_png(&path, &app.capture()?)?;
@@ -89,11 +90,6 @@ fn shaders(app: &mut App, args: &Args) -> Outcome {
     let row = |ShaderCost { path, defines, work }: &ShaderCost| json!({"path": path, "defines": defines, "instructions": work.instructions, "texture_reads": work.texture_reads});
     Ok(Reply::lines(costs.iter().map(line))
         .with("shaders", costs.iter().map(row).collect::<Vec<_>>()))
-}
-
-fn unused_name() -> PathBuf {
-    let mut names = (1_u64..).map(|number| PathBuf::from(format!("screenshot-{number:03}.png")));
-    names.find(|name| !name.exists()).expect("the numbers do not run out")
 }
 
 fn stats(app: &mut App, _: &Args) -> Outcome {

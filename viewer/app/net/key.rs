@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use crumple_console::{TextFile, write_atomically};
+use crumple_console::{TextFile, write_privately};
 use renet_netcode::{NETCODE_KEY_BYTES, generate_random_bytes};
 
 pub type Key = [u8; NETCODE_KEY_BYTES];
@@ -24,7 +24,7 @@ pub fn for_server(address: SocketAddr, path: Option<&Path>) -> anyhow::Result<Ke
     );
     if let Some(path) = path.filter(|path| !path.exists()) {
         let digits = generate_random_bytes::<NETCODE_KEY_BYTES>().map(|byte| format!("{byte:02x}"));
-        write_atomically(path, digits.concat() + "\n")?;
+        write_privately(path, digits.concat() + "\n")?;
         log::info!("wrote a new key to {}; give each player a copy", path.display());
     }
     read(path)

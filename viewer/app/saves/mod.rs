@@ -59,11 +59,8 @@ pub fn commands() -> Vec<Command<App>> {
 }
 
 fn save(app: &mut App, args: &Args) -> Outcome {
-    let (path, mut file) = (Path::new(args.text(0)?), Vec::new());
-    check_replaceable(path)?;
-    app.stage.world.save(&catalog::scene_name(&app.source), &mut file)?;
-    write_atomically(path, &file)?;
-    Ok(wrote(path).with("bytes", file.len()))
+    let path = Path::new(args.text(0)?);
+    Ok(wrote(path).with("bytes", app.save_world(path)?))
 }
 
 fn load(app: &mut App, args: &Args) -> Outcome {
@@ -80,6 +77,15 @@ fn load(app: &mut App, args: &Args) -> Outcome {
 }
 
 impl App {
+    /// Returns the size of the file.
+    pub(super) fn save_world(&mut self, path: &Path) -> anyhow::Result<usize> {
+        let mut file = Vec::new();
+        check_replaceable(path)?;
+        self.stage.world.save(&catalog::scene_name(&self.source), &mut file)?;
+        write_atomically(path, &file)?;
+        Ok(file.len())
+    }
+
     /// Opens the scene and the designs that a save, read from `path`, needs. It changes nothing
     /// until it knows that the save can be restored.
     fn prepare_for(

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crumple_console::write_atomically;
+use crumple_console::TextFile;
 use crumple_content::{Gradient, Gradients, Stop};
 use egui::{Color32, ComboBox, DragValue, Mesh, Rect, Rgba, Sense, Stroke, Ui, Window, pos2, vec2};
 
-use super::theme;
+use super::{theme, widgets};
 use crate::app::App;
 
 const BAR: egui::Vec2 = vec2(360.0, 22.0);
@@ -124,18 +124,13 @@ fn export(ui: &mut Ui, atlas: &Gradients) -> anyhow::Result<()> {
     if let Some(path) = &atlas.path
         && ui.button("Save").clicked()
     {
-        write_atomically(path, &atlas.to_toml()?)?;
+        TextFile::read(path)?.rewrite(path, &atlas.to_toml()?)?;
     }
     Ok(())
 }
 
-/// A picker holds only 0 to 1, so a brighter colour is picked as a hue times its strength.
 fn edit_stop(ui: &mut Ui, stop: &mut Stop) {
-    let strength = stop.color.into_iter().fold(1.0, f32::max);
-    let mut hue = stop.color.map(|channel| channel / strength);
-    if ui.color_edit_button_rgb(&mut hue).changed() {
-        stop.color = hue.map(|channel| channel * strength);
-    }
+    widgets::color(ui, &mut stop.color);
     let channels =
         stop.color.iter_mut().zip(["R ", "G ", "B "]).map(|(value, name)| (value, name, 1000.0));
     for (value, name, most) in channels.chain([(&mut stop.at, "at ", 1.0)]) {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use egui::{Align2, Area, Grid, Id, Label, ProgressBar, Rect, RichText, Ui};
+use egui::{Align2, Area, Grid, Id, Label, ProgressBar, Rect, RichText, Ui, Vec2, vec2};
 
 use super::theme;
 use crate::app::App;
@@ -13,10 +13,15 @@ use crate::app::logging::{self, Kind};
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 const NOTICE_LINES: usize = 4;
 const ERROR_LINES: usize = 12;
-const MOUSE: [(&str, &str); 3] = [
-    ("Drag, wheel", "Orbit, zoom"),
-    ("Right, middle drag", "Look, pan"),
-    ("Drop a file", "Add your own car"),
+/// The width of the help, in points, and the size of a picture that has room for all of it.
+const HELP_WIDTH: f32 = 310.0;
+const ROOMY: Vec2 = vec2(900.0, 600.0);
+/// Each with whether it is listed even in a window that is short of room.
+const MOUSE: [(&str, &str, bool); 4] = [
+    ("Right click", "Select and edit", true),
+    ("Drag, wheel", "Orbit, zoom", true),
+    ("Right, mid drag", "Look, pan", false),
+    ("Drop a file", "Add your own car", false),
 ];
 
 pub fn show(ui: &Ui, picture: Rect, app: &App, loading: Option<&Path>) {
@@ -43,15 +48,22 @@ pub fn show(ui: &Ui, picture: Rect, app: &App, loading: Option<&Path>) {
     }
     if let Some(caption) = app.tour_caption() {
         card(ui, "tour", picture, Align2::CENTER_TOP, |ui| {
-            ui.add(Label::new(RichText::new(caption).heading()).extend());
+            ui.set_max_width(picture.width() - 4.0 * theme::GUTTER);
+            ui.add(Label::new(RichText::new(caption).heading()).wrap());
             ui.add(Label::new(RichText::new("Press any key to take over").weak()).extend());
         });
     }
-    if app.settings.help && loading.is_none() && !app.controls.settings_are_open {
-        card(ui, "help", picture, Align2::LEFT_BOTTOM, |ui| show_help(ui, app));
+    // A panel has the user's attention, and leaves little of the picture.
+    let has_panel = picture.width() < ui.ctx().content_rect().width() - 1.0;
+    let has_help = app.settings.help && loading.is_none() && !has_panel;
+    if has_help {
+        let is_brief =
+            app.tour.is_some() || picture.width() < ROOMY.x || picture.height() < ROOMY.y;
+        card(ui, "help", picture, Align2::LEFT_BOTTOM, |ui| show_help(ui, app, is_brief));
     }
     if app.settings.notices {
-        show_notices(ui, picture);
+        let taken = if has_help { HELP_WIDTH + theme::GUTTER } else { 0.0 };
+        show_notices(ui, picture.with_min_x(picture.min.x + taken));
     }
 }
 
@@ -77,12 +89,14 @@ fn show_errors(ui: &mut Ui, errors: &[String], picture: Rect) {
     }
 }
 
-fn show_help(ui: &mut Ui, app: &App) {
+fn show_help(ui: &mut Ui, app: &App, is_brief: bool) {
+    let mouse = MOUSE.into_iter().filter(|it| it.2 || !is_brief).map(|it| (it.0, it.1));
     let mouse = [app.settings.tool.help()]
         .into_iter()
-        .chain(MOUSE)
+        .chain(mouse)
         .map(|(input, label)| (input.to_owned(), label));
-    let keys = SHORTCUTS.iter().filter_map(|it| Some((keys_of(it, app)?, it.label)));
+    let shortcuts = SHORTCUTS.iter().filter(|it| it.is_basic || !is_brief);
+    let keys = shortcuts.filter_map(|it| Some((keys_of(it, app)?, it.label)));
     let console = ("` (left of 1)".to_owned(), "Console");
     Grid::new("controls").spacing([14.0, 1.0]).min_row_height(0.0).show(ui, |ui| {
         for (input, label) in mouse.chain(keys).chain([console]) {
@@ -116,7 +130,7 @@ fn show_notices(ui: &Ui, picture: Rect) {
         return;
     }
     card(ui, "notices", picture, Align2::RIGHT_BOTTOM, |ui| {
-        ui.set_max_width(0.55 * picture.width());
+        ui.set_max_width((picture.width() - 4.0 * theme::GUTTER).clamp(60.0, 700.0));
         for line in lines.iter().rev() {
             ui.add(Label::new(RichText::new(&line.text).color(theme::color_of(line.kind))).wrap());
         }

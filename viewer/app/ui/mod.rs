@@ -1,8 +1,10 @@
 //! The window's user interface, made with egui and drawn as the renderer's overlay.
 
 mod console;
+mod gizmo;
 mod gradients;
 mod hud;
+mod inspector;
 mod log_view;
 mod painter;
 mod performance;
@@ -10,7 +12,9 @@ mod prompt;
 mod settings;
 mod theme;
 mod timeline;
+mod toolbar;
 mod viewport;
+mod widgets;
 
 use std::path::Path;
 
@@ -21,7 +25,9 @@ use winit::event::WindowEvent;
 use winit::window::Window;
 
 use self::console::ConsolePanel;
+use self::gizmo::Gizmo;
 use self::gradients::GradientEditor;
+use self::inspector::Inspector;
 use self::painter::Painter;
 use self::performance::Performance;
 use self::settings::SettingsPanel;
@@ -38,6 +44,8 @@ pub struct Interface {
     console: ConsolePanel,
     settings: SettingsPanel,
     gradients: GradientEditor,
+    inspector: Inspector,
+    gizmo: Gizmo,
     performance: Performance,
 }
 
@@ -67,6 +75,8 @@ impl Interface {
             console: ConsolePanel::new(app.folders.state.as_deref()),
             settings: SettingsPanel::default(),
             gradients: GradientEditor::default(),
+            inspector: Inspector::default(),
+            gizmo: Gizmo::default(),
             performance: Performance::default(),
         }
     }
@@ -108,10 +118,15 @@ impl Interface {
 
     fn show(&mut self, ui: &mut Ui, app: &mut App, loading: Option<&Path>) {
         self.settings.show(ui, app);
+        self.inspector.show(ui, app);
         self.console.show(ui, app);
         self.gradients.show(ui, app);
         let picture = ui.available_rect_before_wrap();
         viewport::interact(ui, picture, app);
+        self.gizmo.show(ui, picture, app);
+        if app.settings.help && loading.is_none() {
+            toolbar::show(ui, picture, app);
+        }
         if app.settings.stats {
             hud::card(ui, "performance", picture, Align2::RIGHT_TOP, |ui| {
                 self.performance.show(ui, &app.renderer, app.size);
@@ -123,9 +138,11 @@ impl Interface {
 }
 
 /// Runs a line as if it had been typed, so that the log teaches the command behind each click.
-pub fn run(app: &mut App, line: &str) {
+pub fn run(app: &mut App, line: &str) -> Vec<Answer> {
     echo(line);
-    app.execute(line).iter().for_each(Answer::log);
+    let answers = app.execute(line);
+    answers.iter().for_each(Answer::log);
+    answers
 }
 
 /// Shows a line in the log as one that was typed.

@@ -2,20 +2,16 @@
 
 use crumple_console::{Cvar, Declaration, Kind, Priority, Value};
 use egui::{
-    Align, CollapsingHeader, ComboBox, DragValue, Frame, Label, Layout, Panel, RichText,
-    ScrollArea, Slider, SliderClamping, TextEdit, Ui, vec2,
+    Align, CollapsingHeader, DragValue, Frame, Layout, Panel, RichText, ScrollArea, TextEdit, Ui,
 };
 
-use super::theme;
+use super::{theme, widgets};
 use crate::app::App;
 
 /// The section that comes first, and starts open.
 const QUALITY: &str = "sg";
 const WIDTH: f32 = 450.0;
 const NAME_WIDTH: f32 = 160.0;
-const ROW_HEIGHT: f32 = 22.0;
-/// A range whose ends are further apart than this ratio gets a logarithmic slider.
-const LINEAR_RATIO: f64 = 200.0;
 
 /// What the user did to a cvar.
 enum Edit {
@@ -136,20 +132,12 @@ fn row(ui: &mut Ui, cvar: &Cvar, declaration: &Declaration) -> Option<Edit> {
         cvar.layers().iter().any(|it| it.priority == Priority::Console && it.group.is_none());
     let line = ui.horizontal(|ui| {
         let color = if is_edited { theme::VALUE } else { theme::TEXT };
-        let name = Label::new(RichText::new(section(cvar.name()).1).color(color));
-        ui.allocate_ui_with_layout(
-            vec2(NAME_WIDTH, ROW_HEIGHT),
-            Layout::left_to_right(Align::Center),
-            |ui| {
-                ui.set_width(NAME_WIDTH);
-                ui.add(name.truncate().show_tooltip_when_elided(false))
-                    .on_hover_ui(|ui| tooltip(ui, cvar, declaration));
-            },
-        );
+        widgets::name(ui, RichText::new(section(cvar.name()).1).color(color), NAME_WIDTH)
+            .on_hover_ui(|ui| tooltip(ui, cvar, declaration));
         let set = ui.add_enabled_ui(!declaration.flags.read_only, |ui| {
             editor(ui, cvar.value(), declaration)
         });
-        let reverts = is_edited && ui.small_button("x").on_hover_text("Undo this change").clicked();
+        let reverts = is_edited && widgets::undo(ui);
         if reverts { Some(Edit::Revert) } else { set.inner.map(Edit::Set) }
     });
     if let Some((value, reason)) = cvar.effective() {
@@ -180,16 +168,14 @@ fn editor(ui: &mut Ui, value: &Value, declaration: &Declaration) -> Option<Strin
     let choices = declaration.choices();
     match value.clone() {
         Value::Bool(mut is_on) => ui.checkbox(&mut is_on, "").changed().then(|| is_on.to_string()),
-        _ if !choices.is_empty() => pick(ui, &value.to_string(), choices),
+        _ if !choices.is_empty() => widgets::choice(ui, "choice", &value.to_string(), choices),
         Value::Int(whole) => number(ui, whole, declaration),
         Value::Float(float) => number(ui, float, declaration),
         Value::Text(mut text) => {
             ui.add(TextEdit::singleline(&mut text).desired_width(190.0)).changed().then_some(text)
         }
         Value::Vector(mut vector) => {
-            let is_color =
-                declaration.kind == Kind::Color && vector.iter().all(|&channel| channel <= 1.0);
-            let mut changed = is_color && ui.color_edit_button_rgb(&mut vector).changed();
+            let mut changed = declaration.kind == Kind::Color && widgets::color(ui, &mut vector);
             for component in &mut vector {
                 changed |=
                     ui.add(dragged(component, declaration).speed(0.005).max_decimals(3)).changed();
@@ -199,19 +185,6 @@ fn editor(ui: &mut Ui, value: &Value, declaration: &Declaration) -> Option<Strin
     }
 }
 
-fn pick(ui: &mut Ui, present: &str, choices: Vec<String>) -> Option<String> {
-    let options = |ui: &mut Ui| {
-        let clicked =
-            choices.into_iter().filter(|it| ui.selectable_label(it == present, it).clicked());
-        clicked.reduce(|first, _| first)
-    };
-    ComboBox::from_id_salt("choice")
-        .selected_text(present)
-        .width(120.0)
-        .show_ui(ui, options)
-        .inner?
-}
-
 fn number<T: egui::emath::Numeric + ToString>(
     ui: &mut Ui,
     mut value: T,
@@ -219,15 +192,7 @@ fn number<T: egui::emath::Numeric + ToString>(
 ) -> Option<String> {
     let suffix = format!(" {}", declaration.unit);
     let response = match declaration.range {
-        Some([min, max]) => {
-            let least = if min > 0.0 { min } else { 1.0 };
-            let slider = Slider::new(&mut value, T::from_f64(min)..=T::from_f64(max))
-                .logarithmic(min >= 0.0 && max / least > LINEAR_RATIO)
-                .smallest_positive(if T::INTEGRAL { 1.0 } else { max.min(1e4) / 1e5 })
-                // Any other mode rounds the value merely by showing it.
-                .clamping(SliderClamping::Edits);
-            ui.add(slider.suffix(suffix.trim_end()))
-        }
+        Some(range) => ui.add(widgets::slider(&mut value, range).suffix(suffix.trim_end())),
         None => ui.add(dragged(&mut value, declaration).speed(0.05).suffix(suffix.trim_end())),
     };
     response.changed().then(|| value.to_string())

@@ -14,6 +14,12 @@ pub const BACKDROP: Color32 = Color32::from_rgba_premultiplied(13, 15, 20, 240);
 pub const WELL: Color32 = Color32::from_rgb(7, 8, 11);
 pub const RAISED: Color32 = Color32::from_rgb(43, 48, 59);
 pub const SELECTED: Color32 = Color32::from_rgb(104, 62, 22);
+/// Of X, Y and Z.
+pub const AXES: [Color32; 3] = [
+    Color32::from_rgb(255, 96, 96),
+    Color32::from_rgb(124, 224, 96),
+    Color32::from_rgb(96, 160, 255),
+];
 
 /// The gap between a card and the window's edge, in points.
 pub const GUTTER: f32 = 12.0;

@@ -35,16 +35,21 @@ pub fn interact(ui: &Ui, picture: Rect, app: &mut App) {
     if response.hovered() && zoom != 1.0 {
         app.stage.steer().zoom(zoom);
     }
-    if let Some(point) = response.interact_pointer_pos().filter(|_| is_stroke || response.clicked())
-    {
-        use_tool(app, point * ui.pixels_per_point(), drag, ui.input(|it| it.stable_dt));
+    let Some(pixel) = response.interact_pointer_pos().map(|it| it * ui.pixels_per_point()) else {
+        return;
+    };
+    if response.secondary_clicked() || response.clicked() && app.settings.tool == Tool::Select {
+        run_quietly(app, &format!("select at {} {}", pixel.x, pixel.y));
+    } else if is_stroke || response.clicked() {
+        use_tool(app, pixel, drag, ui.input(|it| it.stable_dt));
     }
 }
 
-/// A drag that starts on a body belongs to the tool, unless that only dents. Any other steers.
+/// A drag that starts on a body belongs to the tool, if that works by strokes. Any other steers.
 fn is_stroke(ui: &Ui, response: &egui::Response, app: &App) -> bool {
-    let start =
-        ui.input(|it| it.pointer.press_origin()).filter(|_| app.settings.tool != Tool::Dent);
+    let start = ui
+        .input(|it| it.pointer.press_origin())
+        .filter(|_| !matches!(app.settings.tool, Tool::Dent | Tool::Select));
     response.dragged_by(PointerButton::Primary)
         && start.is_some_and(|at| pick(app, at * ui.pixels_per_point()).is_some())
 }
@@ -61,9 +66,13 @@ fn use_tool(app: &mut App, pixel: Pos2, drag: Vector2<f32>, seconds: f32) -> Opt
     let pose = app.stage.world.body(id).map(|body| body.world_from_body()).unwrap_or_default();
     let line = app.stroke(id, ray, pose.inverse_transform_vector(&along), seconds)?;
     match app.settings.tool {
-        Tool::Dent => super::run(app, &line),
+        Tool::Dent => _ = super::run(app, &line),
         // There is a stroke in every frame, which would flood the console.
-        _ => app.execute(&line).iter().filter(|answer| !answer.is_ok()).for_each(Answer::log),
+        _ => run_quietly(app, &line),
     }
     Some(())
+}
+
+fn run_quietly(app: &mut App, line: &str) {
+    app.execute(line).iter().filter(|answer| !answer.is_ok()).for_each(Answer::log);
 }

@@ -1,10 +1,9 @@
 //! Reloads the models, rig files and deform profiles of spawned bodies.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use crumple_content::rig::DeformProfile;
-use crumple_sim::{Body, Design};
+use crumple_sim::Design;
 
 use crate::app::reload::any_changed;
 use crate::app::{App, catalog};
@@ -34,12 +33,7 @@ impl App {
     fn refit(&mut self, source: &Path, design: Design) -> anyhow::Result<()> {
         let Some(old) = self.stage.design(source) else { return Ok(()) };
         let new = self.add_design(source, design)?;
-        let bodies = self.stage.world.bodies().filter(|body| Arc::ptr_eq(body.design(), &old));
-        for id in bodies.map(Body::id).collect::<Vec<_>>() {
-            self.stage.world.refit(id, new.clone())?;
-        }
-        self.stage.drop_unused_designs(&mut self.renderer);
-        Ok(())
+        Ok(self.stage.refit(&mut self.renderer, &old, &new)?)
     }
 
     fn default_profile_path(&self) -> Option<PathBuf> {

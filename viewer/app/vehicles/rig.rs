@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use clap::Args;
 use crumple_console::write_atomically;
 use crumple_content::rig::{BUILT_IN, Rig, RigFile, is_rig_file};
 use serde_json::json;
 
 use crate::app::cli::Options;
+use crate::app::editor::reference;
 use crate::app::folders::Folders;
 use crate::app::output::print_line;
 use crate::app::spawning;
@@ -38,7 +39,9 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<ExitCode>
 
     let rig = Rig::open_bare(&model, Folders::find().cache.as_deref())?;
     rig.notes.iter().for_each(|note| log::info!("{}: {note}", rig.model.name));
-    write_atomically(&out, &rig.to_file(reference(&model, &out)?).to_toml()?)?;
+    let model =
+        if model == Path::new(BUILT_IN) { BUILT_IN.into() } else { reference(&model, &out)? };
+    write_atomically(&out, &rig.to_file(model).to_toml()?)?;
 
     let (wheels, panes, parts) = (rig.wheels.len(), rig.panes.len(), rig.parts.len());
     print_line(&if options.json {
@@ -49,18 +52,4 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<ExitCode>
         format!("wrote {name}: {wheels} wheels, {panes} panes, {parts} hinged parts")
     })?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// How the rig file at `out` names the model: relatively if it is in or below the same folder,
-/// so that the two can move together.
-fn reference(model: &Path, out: &Path) -> anyhow::Result<String> {
-    if model == Path::new(BUILT_IN) {
-        return Ok(BUILT_IN.into());
-    }
-    let out = std::path::absolute(out)?;
-    let path = out.parent().and_then(|folder| model.strip_prefix(folder).ok()).unwrap_or(model);
-    Ok(path
-        .to_str()
-        .context("a rig file can name only a model whose path is valid Unicode")?
-        .into())
 }

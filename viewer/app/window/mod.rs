@@ -96,14 +96,14 @@ impl ApplicationHandler for Shell<'_> {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(viewer) = &mut self.viewer else { return };
-        if !viewer.app.quit
+        if !viewer.app.has_quit()
             && Instant::now() >= viewer.next_frame()
             && let Err(error) = viewer.frame()
         {
             return self.fail(event_loop, error);
         }
         event_loop.set_control_flow(ControlFlow::WaitUntil(viewer.next_frame()));
-        if viewer.app.quit {
+        if viewer.app.has_quit() {
             event_loop.exit();
         }
     }
@@ -146,6 +146,7 @@ impl Viewer {
             Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let load = launch.take_load();
         let app = launch.finish(Some(window.clone()))?;
+        app.catch_interrupts();
         let device = app.renderer.device();
         log::info!("drawing with {}: {}", device.name, device.reason);
         load.wait_at_most(QUICK_LOAD);
@@ -256,6 +257,7 @@ impl Viewer {
         let name = &self.app.stage.scene().name;
         let title = match self.opening {
             Some(_) => format!("Loading {name}"),
+            None if self.app.editor.has_edits => format!("{name}* - Crumple"),
             None => format!("{name} - Crumple"),
         };
         let dress = (title, self.app.settings.fullscreen);
