@@ -37,7 +37,7 @@ impl TextFile {
         let name = path.display().to_string();
         let bytes = read_bounded(path).map_err(|error| Error::new(format!("{name}: {error}")))?;
         let (text, _, is_lossy) = UTF_8.decode(&bytes);
-        if text.contains('\r') && !text.contains('\n') {
+        if text.trim_end().contains('\r') && !text.contains('\n') {
             let why = "its lines end in a lone CR; save it with LF or CRLF endings";
             return Err(Error::new(format!("{name}: {why}")));
         }

@@ -18,7 +18,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
 pub fn read_text(path: &Path) -> Result<String, Error> {
     let bytes = read_at_most(path, MAX_TEXT_BYTES)?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
-    match text.contains('\r') && !text.contains('\n') {
+    match text.trim_end().contains('\r') && !text.contains('\n') {
         true => {
             Err(Error::new(path, "its lines end in a lone CR; save it with LF or CRLF endings"))
         }

@@ -122,7 +122,7 @@ proptest! {
         let line = Assignment::new("g.Name", text.replace(char::is_control, " "));
         let file = TextFile::new("written.ini", &format!("[P DeviceProfile]\n{}", line.profile_line(true)));
         prop_assert_eq!(&Profiles::new(&[], &[file]).resolve("P")?.assignments(true)[0].text, &line.text);
-        game.write("user/settings.cfg", by_hand);
+        game.write("user/settings.cfg", format!("\n{by_hand}"));
         game.load();
         game.console.cvars.set("g.Name", &text, Priority::Console)?;
         game.ok("saveconfig; unset --all");
@@ -134,7 +134,8 @@ proptest! {
     fn whatever_lints_clean_resolves(texts in prop::collection::vec(jumble(INI_PIECES), 20)) {
         let mut game = Game::new();
         game.load();
-        for text in texts {
+        // A file with CR and no LF is refused whole, before it is parsed.
+        for text in texts.into_iter().map(|text| text + "\n") {
             let profiles = Profiles::new(&[], &[TextFile::new("fuzz.ini", &text)]);
             let is_clean = profiles.lint(&game.console.cvars).errors.is_empty();
             profiles.pick(&Device::default());
