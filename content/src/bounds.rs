@@ -35,11 +35,13 @@ impl Aabb {
     }
 
     /// The middle.
+    #[inline]
     pub fn center(&self) -> Point3<f32> {
         nalgebra::center(&self.min, &self.max)
     }
 
     /// The length of each side.
+    #[inline]
     pub fn size(&self) -> Vector3<f32> {
         self.max - self.min
     }
@@ -60,12 +62,19 @@ impl Aabb {
     }
 
     /// The smallest box round this one after an affine transform.
+    #[inline]
     pub fn transformed(&self, transform: &Matrix4<f32>) -> Self {
         if self.is_empty() {
             return *self;
         }
-        let center = transform.transform_point(&self.center());
-        let half = transform.fixed_view::<3, 3>(0, 0).abs() * self.size() / 2.0;
+        let (middle, reach) = (self.center(), self.size() / 2.0);
+        let [x, y, z, origin] = &transform.data.0;
+        let center = Point3::from(
+            [0, 1, 2].map(|i| x[i] * middle.x + y[i] * middle.y + z[i] * middle.z + origin[i]),
+        );
+        let half = Vector3::from(
+            [0, 1, 2].map(|i| x[i].abs() * reach.x + y[i].abs() * reach.y + z[i].abs() * reach.z),
+        );
         Self { min: center - half, max: center + half }
     }
 }

@@ -42,8 +42,10 @@ pub struct Sampler {
     pub wrap: [Wrap; 2],
     /// The magnification filter.
     pub filter: Filter,
-    /// The minification filter. Mip levels are used with either.
+    /// The minification filter.
     pub minify: Filter,
+    /// Reads the full-size image at any distance, so that a palette's colours never mix.
+    pub skips_mips: bool,
 }
 
 /// A material's use of an image.

@@ -8,8 +8,8 @@ use crumple_content::{Assembly, Image, Material, Model};
 use crumple_shaders::Library;
 
 use crate::backend::{
-    Access, Acquired, Buffer, Device, DeviceInfo, FinishedFrame, HostDevice, HostImage, Queue,
-    Swapchain, SwapchainDesc, Window,
+    Access, Acquired, Buffer, Device, DeviceInfo, FinishedFrame, HostDevice, HostImage, Memory,
+    Queue, Swapchain, SwapchainDesc, Window,
 };
 use crate::error::Result;
 use crate::frame::{AssemblyId, Frame, ModelId};
@@ -46,6 +46,7 @@ impl Default for Options {
 struct InFlight {
     triangles: Arc<Buffer>,
     cpu_ms: f32,
+    was_compiling: bool,
 }
 
 /// Draws [`Frame`]s with Vulkan, to a window or offscreen.
@@ -58,6 +59,8 @@ pub struct Renderer {
     pipelines: Pipelines,
     settings: RenderSettings,
     stats: Stats,
+    /// What a finished frame's triangles were counted into.
+    spare_count: Option<Arc<Buffer>>,
     device: Arc<Device>,
 }
 
@@ -91,6 +94,7 @@ impl Renderer {
             pipelines: Pipelines::new(&device, shaders, cache_folder)?,
             settings: RenderSettings::default(),
             stats: Stats::default(),
+            spare_count: None,
             device,
         };
         renderer.configure(&RenderSettings::default());
@@ -169,33 +173,36 @@ impl Renderer {
 
     /// Draws a frame offscreen. Returns once the frame before it has finished.
     pub fn draw(&mut self, frame: &Frame, size: [u32; 2]) -> Result<()> {
-        let start = Instant::now();
-        let picture = self.declare(frame, size)?;
-        self.submit(picture, None, start)?;
-        self.retire(1)
+        self.draw_offscreen(frame, size, Patience::Wait)
     }
 
-    /// Draws a frame to the window, which is `size` pixels large. A window that has no area,
-    /// or no image to spare, skips the frame. New kinds of damage show a few frames late, rather
-    /// than hold one up while their shaders compile.
+    /// Like [`Self::draw`], but new kinds of damage show a few frames late, rather than hold one
+    /// up while their shaders compile.
+    pub fn draw_live(&mut self, frame: &Frame, size: [u32; 2]) -> Result<()> {
+        self.draw_offscreen(frame, size, Patience::Hurry)
+    }
+
+    /// Draws a frame [live](Self::draw_live) to the window, which is `size` pixels large. A window
+    /// that has no area, or no image to spare, skips the frame.
     pub fn present(&mut self, frame: &Frame, size: [u32; 2]) -> Result<()> {
         let Some(window) = self.acquire(size)? else { return Ok(()) };
         let start = Instant::now();
         let picture = self.declare(frame, window.image.size())?;
         present::render(&mut self.graph, &picture.image, &window.image, Access::PRESENT);
-        self.submit(picture, Some(&window), start)?;
+        self.submit(picture, Some(&window), Patience::Hurry, start)?;
         if let Some(swapchain) = &mut self.swapchain {
             swapchain.present(&mut self.queue, window)?;
         }
         self.retire(1)
     }
 
-    /// Draws a frame into an image of the host's. Returns once the frame before it has finished.
+    /// Draws a frame [live](Self::draw_live) into an image of the host's. Returns once the frame
+    /// before it has finished.
     pub fn draw_into(&mut self, frame: &Frame, target: &HostImage) -> Result<()> {
         let (start, image) = (Instant::now(), target.borrow(&self.device));
         let picture = self.declare(frame, image.size())?;
         present::render(&mut self.graph, &picture.image, &image, target.next_use());
-        self.submit(picture, None, start)?;
+        self.submit(picture, None, Patience::Hurry, start)?;
         self.retire(1)
     }
 
@@ -204,7 +211,7 @@ impl Renderer {
         let start = Instant::now();
         let picture = self.declare(frame, size)?;
         let pixels = self.graph.download_image(&picture.image)?;
-        self.submit(picture, None, start)?;
+        self.submit(picture, None, Patience::Wait, start)?;
         self.wait_idle()?;
         Ok(Image { width: size[0], height: size[1], pixels: pixels.read() })
     }
@@ -260,6 +267,13 @@ impl Renderer {
         self.pipelines.errors()
     }
 
+    fn draw_offscreen(&mut self, frame: &Frame, size: [u32; 2], patience: Patience) -> Result<()> {
+        let start = Instant::now();
+        let picture = self.declare(frame, size)?;
+        self.submit(picture, None, patience, start)?;
+        self.retire(1)
+    }
+
     fn acquire(&mut self, size: [u32; 2]) -> Result<Option<Acquired>> {
         if size.contains(&0) {
             return Ok(None);
@@ -287,16 +301,20 @@ impl Renderer {
         &mut self,
         picture: Picture,
         window: Option<&Acquired>,
+        patience: Patience,
         start: Instant,
     ) -> Result<()> {
-        let triangles = self.graph.download(picture.triangles)?;
+        let create =
+            || Buffer::new(&self.device, "count", picture.triangles.size, Memory::Download);
+        let triangles = self.spare_count.take().map_or_else(create, Ok)?;
+        self.graph.download(picture.triangles, &triangles);
         let mut commands = self.queue.begin()?;
-        let patience = if window.is_some() { Patience::Hurry } else { Patience::Wait };
         if !self.graph.record(&mut self.pipelines, patience, &mut commands)? {
             self.passes.particles.start_again();
         }
+        let was_compiling = self.pipelines.is_compiling();
         let cpu_ms = start.elapsed().as_secs_f32() * 1000.0;
-        self.queue.submit(commands, window, InFlight { triangles, cpu_ms })
+        self.queue.submit(commands, window, InFlight { triangles, cpu_ms, was_compiling })
     }
 
     fn retire(&mut self, left_in_flight: usize) -> Result<()> {
@@ -305,10 +323,12 @@ impl Renderer {
                 frames_finished: number,
                 gpu_ms: passes.iter().map(|pass| pass.ms).sum(),
                 cpu_ms: note.cpu_ms,
+                was_compiling: note.was_compiling,
                 passes,
                 triangles: bytemuck::pod_read_unaligned(&note.triangles.read()),
                 gpu_bytes: self.device.allocated_bytes(),
             };
+            self.spare_count = Some(note.triangles);
         }
         Ok(())
     }

@@ -18,6 +18,8 @@ pub struct Stats {
     pub gpu_ms: f32,
     /// The time taken to build and submit it, without waiting for the GPU.
     pub cpu_ms: f32,
+    /// Whether it was drawn live while shaders for new kinds of damage were compiling.
+    pub was_compiling: bool,
     /// In the order that they ran.
     pub passes: Vec<PassTime>,
     /// Triangles drawn after culling, for the camera and the shadow cascades together.

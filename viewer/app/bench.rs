@@ -38,6 +38,9 @@ pub struct Arguments {
     /// Dent, scratch and dirty every node named car_*, each differently
     #[arg(long)]
     damaged: bool,
+    /// Draw as the window does, which does not wait for the shaders of a new kind of damage
+    #[arg(long)]
+    live: bool,
 }
 
 /// The timed frames.
@@ -49,6 +52,7 @@ struct Ledger {
     passes_ms: Vec<(&'static str, f64)>,
     cpu_ms: f64,
     triangles: u64,
+    incomplete_frames: u32,
 }
 
 pub fn run(arguments: &Arguments, options: &Options, start: Instant) -> anyhow::Result<ExitCode> {
@@ -68,8 +72,9 @@ pub fn run(arguments: &Arguments, options: &Options, start: Instant) -> anyhow::
     app.renderer.wait_idle()?;
     let first_frame_ms = start.elapsed().as_secs_f64() * 1000.0;
     ensure!(app.standing_errors().is_empty(), "a file has errors, so the times would mislead");
-    time(&mut app, 0..arguments.warmup)?;
-    let ledger = time(&mut app, arguments.warmup..arguments.warmup + arguments.frames)?;
+    time(&mut app, 0..arguments.warmup, arguments.live)?;
+    let ledger =
+        time(&mut app, arguments.warmup..arguments.warmup + arguments.frames, arguments.live)?;
 
     let report = report(&app, arguments, ledger, first_frame_ms);
     if let Some(path) = &arguments.png {
@@ -97,7 +102,7 @@ fn load(source: &Path, cache: Option<&Path>, damaged: bool) -> anyhow::Result<Lo
 
 /// Draws frames from an idle GPU until it is idle again, with at most two in flight.
 /// Frame `k` shows the world after `k` steps.
-fn time(app: &mut App, frames: std::ops::Range<u32>) -> Result<Ledger, Error> {
+fn time(app: &mut App, frames: std::ops::Range<u32>, is_live: bool) -> Result<Ledger, Error> {
     let mut ledger = Ledger::default();
     let mut last_end = Instant::now();
     for frame in frames.clone() {
@@ -106,7 +111,7 @@ fn time(app: &mut App, frames: std::ops::Range<u32>) -> Result<Ledger, Error> {
             app.step();
         }
         // This returns when the frame before has finished.
-        app.draw()?;
+        if is_live { app.draw_live() } else { app.draw() }?;
         if frame > frames.start {
             ledger.record(app.renderer.stats(), &mut last_end);
         }
@@ -122,6 +127,7 @@ impl Ledger {
         self.intervals_ms.push((now - std::mem::replace(last_end, now)).as_secs_f64() * 1000.0);
         self.cpu_ms += f64::from(finished.cpu_ms);
         self.triangles += finished.triangles;
+        self.incomplete_frames += u32::from(finished.was_compiling);
         for pass in &finished.passes {
             match self.passes_ms.iter_mut().find(|(name, _)| *name == pass.name) {
                 Some((_, sum)) => *sum += f64::from(pass.ms),
@@ -131,23 +137,24 @@ impl Ledger {
     }
 }
 
-/// The median and the 99th percentile. The first interval fills the pipeline and the last empties
+/// The median, the 99th percentile and the longest. The first interval fills the pipeline and the last empties
 /// it, so they are left out where there are others.
-fn percentiles(intervals: &mut [f64]) -> [f64; 2] {
+fn percentiles(intervals: &mut [f64]) -> [f64; 3] {
     let steady = match intervals {
         [_, steady @ .., _] if !steady.is_empty() => steady,
         all => all,
     };
     steady.sort_by(f64::total_cmp);
     let count = steady.len();
-    [steady[(count - 1) / 2].midpoint(steady[count / 2]), steady[(count * 99).div_ceil(100) - 1]]
+    let median = steady[(count - 1) / 2].midpoint(steady[count / 2]);
+    [median, steady[(count * 99).div_ceil(100) - 1], steady[count - 1]]
 }
 
 fn report(app: &App, arguments: &Arguments, mut ledger: Ledger, first_frame_ms: f64) -> Value {
     let rounded = |value: f64| (value * 1000.0).round() / 1000.0;
     let mean = |sum: f64| rounded(sum / f64::from(arguments.frames));
     let size = |[width, height]: [u32; 2]| format!("{width}x{height}");
-    let [median, p99] = percentiles(&mut ledger.intervals_ms);
+    let [median, p99, longest] = percentiles(&mut ledger.intervals_ms);
     let passes = ledger.passes_ms.iter().map(|&(name, sum)| (name.to_owned(), mean(sum).into()));
     let (device, settings, scene) =
         (app.renderer.device(), app.renderer.settings(), app.stage.scene());
@@ -164,11 +171,11 @@ fn report(app: &App, arguments: &Arguments, mut ledger: Ledger, first_frame_ms: 
         "mesh_instances": nodes.map(|node| node.primitives.len()).sum::<usize>(),
         "warmup": arguments.warmup,
         "frames": arguments.frames,
-        // A frame waits for its pipelines; it never leaves a draw out.
-        "incomplete_frames": 0,
+        "incomplete_frames": ledger.incomplete_frames,
         "mean_ms": mean(ledger.intervals_ms.iter().sum()),
         "median_ms": rounded(median),
         "p99_ms": rounded(p99),
+        "max_ms": rounded(longest),
         "first_frame_ms": rounded(first_frame_ms),
         "peak_rss_mib": memory::peak_resident_mib().map(rounded),
         "animation_time_s": (animation_time(app) * 1e6).round() / 1e6,
@@ -201,7 +208,7 @@ mod tests {
 
     #[test]
     fn percentiles_leave_out_the_first_and_last_interval() {
-        assert_eq!(percentiles(&mut [90.0, 4.0, 1.0, 2.0, 3.0, 0.1]), [2.5, 4.0]);
-        assert_eq!(percentiles(&mut [7.0]), [7.0, 7.0]);
+        assert_eq!(percentiles(&mut [90.0, 4.0, 1.0, 2.0, 3.0, 0.1]), [2.5, 4.0, 4.0]);
+        assert_eq!(percentiles(&mut [7.0]), [7.0; 3]);
     }
 }

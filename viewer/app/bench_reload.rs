@@ -147,7 +147,7 @@ impl Pacer {
         std::thread::sleep(FRAME.saturating_sub(self.0.elapsed()));
         self.0 = Instant::now();
         app.advance(0.0);
-        app.draw()?;
+        app.draw_live()?;
         app.renderer.wait_idle()?;
         Ok(milliseconds_since(self.0))
     }

@@ -50,7 +50,7 @@ use std::time::{Duration, Instant};
 
 use crumple_console::{Answer, Console, Host};
 use crumple_content::Image;
-use crumple_renderer::{Error, Overlay, Renderer};
+use crumple_renderer::{Error, Frame, Overlay, Renderer};
 use crumple_shaders::Library;
 use crumple_sim::SimSettings;
 
@@ -200,26 +200,31 @@ impl App {
 
     /// Draws the present state offscreen.
     fn draw(&mut self) -> Result<(), Error> {
-        self.outline_rigs();
-        let frame =
-            self.renderer.draw(&self.stage.describe(aspect(self.size)).frame(None), self.size);
-        self.rescue_after(frame)
+        self.render(None, Renderer::draw)
+    }
+
+    fn draw_live(&mut self) -> Result<(), Error> {
+        self.render(None, Renderer::draw_live)
     }
 
     /// Draws the present state and returns its pixels.
     fn capture(&mut self) -> Result<Image, Error> {
-        self.outline_rigs();
-        let frame =
-            self.renderer.capture(&self.stage.describe(aspect(self.size)).frame(None), self.size);
-        self.rescue_after(frame)
+        self.render(None, Renderer::capture)
     }
 
     /// Draws the present state to the window.
     fn present(&mut self, overlay: &Overlay) -> Result<(), Error> {
+        self.render(Some(overlay), Renderer::present)
+    }
+
+    fn render<T>(
+        &mut self,
+        overlay: Option<&Overlay>,
+        how: impl FnOnce(&mut Renderer, &Frame, [u32; 2]) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         self.outline_rigs();
-        let frame = self
-            .renderer
-            .present(&self.stage.describe(aspect(self.size)).frame(Some(overlay)), self.size);
+        let description = self.stage.describe(aspect(self.size));
+        let frame = how(&mut self.renderer, &description.frame(overlay), self.size);
         self.rescue_after(frame)
     }
 }

@@ -13,6 +13,7 @@ use crate::{
 
 /// By itself, and with each way to pick a mip level.
 const NEAREST: [u32; 3] = [9728, 9984, 9986];
+const WITHOUT_MIPS: [u32; 2] = [9728, 9729];
 const CLAMP_TO_EDGE: u32 = 33071;
 const MIRRORED_REPEAT: u32 = 33648;
 
@@ -274,7 +275,7 @@ fn sampler(source: &schema::Sampler) -> Sampler {
     });
     let [filter, minify] = [source.mag_filter, source.min_filter]
         .map(|mode| if NEAREST.contains(&mode) { Filter::Nearest } else { Filter::Linear });
-    Sampler { wrap, filter, minify }
+    Sampler { wrap, filter, minify, skips_mips: WITHOUT_MIPS.contains(&source.min_filter) }
 }
 
 /// Scales, then turns anticlockwise with V pointing down, then offsets.

@@ -57,7 +57,7 @@ parameters! {
 
         /// The strength of reflections.
         "SpecularScalar" => specular_scalar: f32 = 0.12, 0.0..=100.0;
-        /// The panorama's level that a roughness of 1 reads. Level 8 is four texels across.
+        /// The panorama's level that a roughness of 1 reads. Level 8 is four texels round.
         "MaxMip" => max_mip: f32 = 8.0, 0.0..=16.0;
         /// How much stronger reflections are at a grazing angle.
         "FresnelBoost" => fresnel_boost: f32 = 2.0, 0.0..=100.0;

@@ -60,7 +60,7 @@ impl Access {
         (self.stages, self.flags)
     }
 
-    fn writes(self) -> bool {
+    pub(super) fn writes(self) -> bool {
         self.flags.intersects(WRITES)
     }
 }

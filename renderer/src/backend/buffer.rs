@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 
 use super::Device;
 use super::access::History;
+use super::serial::Serial;
 use crate::error::Result;
 
 /// Who reads and writes a buffer.
@@ -25,6 +26,7 @@ pub enum Memory {
 /// A buffer that can be used in any way, since no driver gains from knowing less.
 pub struct Buffer {
     pub(super) raw: vk::Buffer,
+    pub(super) serial: Serial,
     pub(super) history: Mutex<History>,
     size: u64,
     allocation: Mutex<Allocation>,
@@ -46,8 +48,8 @@ impl Buffer {
         let info = vk::BufferCreateInfo::default().size(size).usage(usage);
         // SAFETY: `info` is complete and has a size above zero.
         let raw = unsafe { device.raw.create_buffer(&info, None) }?;
-        let (history, allocation) = Default::default();
-        let buffer = Self { raw, history, size, allocation, device: device.clone() };
+        let (serial, history, allocation) = Default::default();
+        let buffer = Self { raw, serial, history, size, allocation, device: device.clone() };
         device.set_name(raw, name);
 
         let location = match memory {

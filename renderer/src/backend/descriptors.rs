@@ -1,4 +1,4 @@
-//! Descriptor sets: their layouts, their contents and the pools that one frame takes them from.
+//! Descriptors, and the layouts of their sets.
 
 use std::sync::Arc;
 
@@ -6,16 +6,9 @@ use ash::vk::{self, AccessFlags2 as Flags};
 use crumple_shaders::BindingKind;
 
 use super::image::Part;
+use super::serial::Serial;
 use super::{Access, Device, Image, Resource, Sampler, Slice};
 use crate::error::Result;
-
-const SETS_PER_POOL: u32 = 256;
-const KINDS: [BindingKind; 4] = [
-    BindingKind::UniformBuffer,
-    BindingKind::StorageBuffer,
-    BindingKind::SampledImage,
-    BindingKind::StorageImage,
-];
 
 /// A resource as a shader sees it.
 #[derive(Clone)]
@@ -39,7 +32,7 @@ impl Descriptor {
     }
 
     /// What shaders in `stages` do to the resource through this descriptor.
-    pub fn usage(&self, stages: vk::PipelineStageFlags2) -> (Resource, Access) {
+    pub fn usage(&self, stages: vk::PipelineStageFlags2) -> (Resource<'_>, Access) {
         let access = |flags| Access::buffer(stages, flags);
         let write = access(Flags::SHADER_STORAGE_READ | Flags::SHADER_STORAGE_WRITE);
         match self {
@@ -54,7 +47,17 @@ impl Descriptor {
         }
     }
 
-    fn info(&self, device: &Device) -> Result<Info> {
+    pub(super) fn identity(&self) -> Identity {
+        match self {
+            Self::Uniform(slice) | Self::ReadBuffer(slice) | Self::WriteBuffer(slice) => {
+                Identity::Buffer(slice.buffer.serial, slice.offset, slice.size)
+            }
+            Self::Sampled(image, sampler) => Identity::Sampled(image.serial, *sampler),
+            Self::WriteImage(image, level) => Identity::Level(image.serial, *level),
+        }
+    }
+
+    pub(super) fn info(&self, device: &Device) -> Result<Info> {
         let image_info = |image_view, sampler, image_layout| {
             Info::Image([vk::DescriptorImageInfo { sampler, image_view, image_layout }])
         };
@@ -76,12 +79,20 @@ impl Descriptor {
     }
 }
 
-enum Info {
+/// What a descriptor shows, without keeping that alive.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Identity {
+    Buffer(Serial, u64, u64),
+    Sampled(Serial, Sampler),
+    Level(Serial, u32),
+}
+
+pub(super) enum Info {
     Buffer([vk::DescriptorBufferInfo; 1]),
     Image([vk::DescriptorImageInfo; 1]),
 }
 
-fn descriptor_type(kind: BindingKind) -> vk::DescriptorType {
+pub(super) fn descriptor_type(kind: BindingKind) -> vk::DescriptorType {
     match kind {
         BindingKind::UniformBuffer => vk::DescriptorType::UNIFORM_BUFFER,
         BindingKind::StorageBuffer => vk::DescriptorType::STORAGE_BUFFER,
@@ -135,83 +146,5 @@ impl Drop for SetLayout {
     fn drop(&mut self) {
         // SAFETY: pipelines hold their layouts, and frames hold their pipelines.
         unsafe { self.device.raw.destroy_descriptor_set_layout(self.raw, None) };
-    }
-}
-
-/// The sets of one frame, all freed together.
-pub(super) struct DescriptorPools {
-    pools: Vec<vk::DescriptorPool>,
-    sets_taken: u32,
-    device: Arc<Device>,
-}
-
-impl DescriptorPools {
-    /// A pool has room for this many descriptors of each kind in each of its sets.
-    const MOST_BINDINGS: u32 = 16;
-
-    pub fn new(device: &Arc<Device>) -> Self {
-        Self { pools: Vec::new(), sets_taken: 0, device: device.clone() }
-    }
-
-    /// Frees every set. The frame that used them must have finished.
-    pub fn reset(&mut self) -> Result<()> {
-        self.sets_taken = 0;
-        for &pool in &self.pools {
-            // SAFETY: the frame has finished.
-            unsafe { self.device.raw.reset_descriptor_pool(pool, Default::default()) }?;
-        }
-        Ok(())
-    }
-
-    pub fn write_set<'a>(
-        &mut self,
-        layout: &SetLayout,
-        descriptors: impl Iterator<Item = &'a Descriptor>,
-    ) -> Result<vk::DescriptorSet> {
-        let layouts = [layout.raw];
-        let info = vk::DescriptorSetAllocateInfo::default()
-            .descriptor_pool(self.pool_with_room()?)
-            .set_layouts(&layouts);
-        // SAFETY: the pool and the layout are alive.
-        let set = unsafe { self.device.raw.allocate_descriptor_sets(&info) }?[0];
-        let infos: Vec<_> = descriptors.map(|d| d.info(&self.device)).collect::<Result<_>>()?;
-        let writes = (0..).zip(&infos).zip(&layout.bindings).map(|((number, info), binding)| {
-            let write = vk::WriteDescriptorSet::default()
-                .dst_set(set)
-                .dst_binding(number)
-                .descriptor_type(descriptor_type(binding.1));
-            match info {
-                Info::Buffer(info) => write.buffer_info(info),
-                Info::Image(info) => write.image_info(info),
-            }
-        });
-        // SAFETY: the set is new, and its layout was made from these descriptors' kinds.
-        unsafe { self.device.raw.update_descriptor_sets(&writes.collect::<Vec<_>>(), &[]) };
-        Ok(set)
-    }
-
-    fn pool_with_room(&mut self) -> Result<vk::DescriptorPool> {
-        let index = (self.sets_taken / SETS_PER_POOL) as usize;
-        if index == self.pools.len() {
-            let sizes = KINDS.map(|kind| vk::DescriptorPoolSize {
-                ty: descriptor_type(kind),
-                descriptor_count: SETS_PER_POOL * Self::MOST_BINDINGS,
-            });
-            let info =
-                vk::DescriptorPoolCreateInfo::default().max_sets(SETS_PER_POOL).pool_sizes(&sizes);
-            // SAFETY: `info` is complete.
-            self.pools.push(unsafe { self.device.raw.create_descriptor_pool(&info, None) }?);
-        }
-        self.sets_taken += 1;
-        Ok(self.pools[index])
-    }
-}
-
-impl Drop for DescriptorPools {
-    fn drop(&mut self) {
-        for &pool in &self.pools {
-            // SAFETY: the queue waits for its frames before it drops their pools.
-            unsafe { self.device.raw.destroy_descriptor_pool(pool, None) };
-        }
     }
 }

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 
 use super::Device;
 use super::access::History;
+use super::serial::Serial;
 use crate::error::Result;
 
 pub(super) const SRGB_FORMATS: [vk::Format; 3] =
@@ -123,6 +124,7 @@ pub(super) enum Part {
 pub struct Image {
     pub desc: ImageDesc,
     pub(super) raw: vk::Image,
+    pub(super) serial: Serial,
     pub(super) history: Mutex<History>,
     views: Mutex<Vec<(Part, vk::ImageView)>>,
     /// `None` for a swapchain's image, which the swapchain owns.
@@ -169,8 +171,8 @@ impl Image {
         desc: ImageDesc,
     ) -> Self {
         device.set_name(raw, name);
-        let (history, views) = Default::default();
-        Self { desc, raw, history, views, allocation: None, device: device.clone() }
+        let (serial, history, views) = Default::default();
+        Self { desc, raw, serial, history, views, allocation: None, device: device.clone() }
     }
 
     pub fn size(&self) -> [u32; 2] {

@@ -8,6 +8,7 @@ mod access;
 mod adapter;
 mod buffer;
 mod commands;
+mod descriptor_sets;
 mod descriptors;
 mod device;
 mod faults;
@@ -18,6 +19,7 @@ mod pipeline;
 mod pipeline_cache;
 mod queue;
 mod sampler;
+mod serial;
 mod swapchain;
 mod timers;
 

@@ -57,6 +57,7 @@ pub enum Blend {
 pub struct RasterState {
     pub streams: &'static [VertexStream],
     pub topology: vk::PrimitiveTopology,
+    /// Set at each draw, so it takes no pipeline of its own.
     pub faces: Faces,
     pub depth: Depth,
     pub blend: Blend,
@@ -88,13 +89,7 @@ impl RasterState {
     }
 
     fn rasterization(&self) -> vk::PipelineRasterizationStateCreateInfo<'static> {
-        let Faces { front_only, mirrored } = self.faces;
         vk::PipelineRasterizationStateCreateInfo::default()
-            .cull_mode(if front_only { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE })
-            .front_face(match mirrored {
-                true => vk::FrontFace::CLOCKWISE,
-                false => vk::FrontFace::COUNTER_CLOCKWISE,
-            })
             .depth_clamp_enable(self.depth == Depth::Shadow)
             .depth_bias_enable(self.depth == Depth::Shadow)
             .depth_bias_constant_factor(-2.0)
@@ -241,8 +236,12 @@ fn create_graphics(
         .rasterization_samples(vk::SampleCountFlags::from_raw(targets.samples));
     let blends = targets.color.map(|_| state.color_blend());
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(blends.as_slice());
-    let dynamic = vk::PipelineDynamicStateCreateInfo::default()
-        .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+    let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&[
+        vk::DynamicState::VIEWPORT,
+        vk::DynamicState::SCISSOR,
+        vk::DynamicState::CULL_MODE,
+        vk::DynamicState::FRONT_FACE,
+    ]);
     let mut rendering = vk::PipelineRenderingCreateInfo::default()
         .color_attachment_formats(targets.color.as_slice())
         .depth_attachment_format(targets.depth.unwrap_or_default());

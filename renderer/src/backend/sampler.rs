@@ -12,6 +12,7 @@ pub struct Sampler {
     pub magnify: vk::Filter,
     pub minify: vk::Filter,
     pub wrap: [vk::SamplerAddressMode; 2],
+    pub skips_mips: bool,
     /// 1 is none.
     pub anisotropy: u32,
     /// Returns how much of the footprint is no nearer than a reference depth.
@@ -23,6 +24,7 @@ impl Sampler {
         magnify: vk::Filter::LINEAR,
         minify: vk::Filter::LINEAR,
         wrap: [vk::SamplerAddressMode::CLAMP_TO_EDGE; 2],
+        skips_mips: false,
         anisotropy: 1,
         compares_depth: false,
     };
@@ -33,7 +35,9 @@ impl Sampler {
 
     fn info(self) -> vk::SamplerCreateInfo<'static> {
         let between_levels = match self.minify {
-            vk::Filter::LINEAR if !self.compares_depth => vk::SamplerMipmapMode::LINEAR,
+            vk::Filter::LINEAR if !self.compares_depth && !self.skips_mips => {
+                vk::SamplerMipmapMode::LINEAR
+            }
             _ => vk::SamplerMipmapMode::NEAREST,
         };
         vk::SamplerCreateInfo::default()
@@ -47,7 +51,8 @@ impl Sampler {
             .max_anisotropy(self.anisotropy as f32)
             .compare_enable(self.compares_depth)
             .compare_op(vk::CompareOp::GREATER_OR_EQUAL)
-            .max_lod(vk::LOD_CLAMP_NONE)
+            // Above zero, or the magnification filter would always apply.
+            .max_lod(if self.skips_mips { 0.25 } else { vk::LOD_CLAMP_NONE })
     }
 }
 

@@ -159,27 +159,25 @@ impl Graph {
         self.add(name, Work::Raster(raster));
     }
 
-    /// A copy of `from` that the CPU can read once this frame has finished.
-    pub fn download(&mut self, from: Slice) -> Result<Arc<Buffer>> {
-        let to = Buffer::new(&self.device, "download", from.size, Memory::Download)?.whole();
-        self.copy(from, to.clone());
-        self.add("copy", Work::HandOver((&to).into(), Access::HOST_READ));
-        Ok(to.buffer)
+    /// Copies to a download buffer, which the CPU can read once this frame has finished.
+    pub fn download(&mut self, from: Slice, to: &Arc<Buffer>) {
+        self.copy(from, to.whole());
+        self.add("copy", Work::ReadBack(to.whole()));
     }
 
-    /// Like [`Self::download`], for an image of four bytes a texel.
+    /// Like [`Self::download`], for an image of four bytes a texel, into a new buffer.
     pub fn download_image(&mut self, from: &Arc<Image>) -> Result<Arc<Buffer>> {
         let bytes = from.size().map(u64::from).iter().product::<u64>() * 4;
         let data = Buffer::new(&self.device, "download", bytes, Memory::Download)?.whole();
         let to = Texels { data: data.clone(), area: Rect::whole(from.size()), layers: 0..1 };
         self.add("copy", Work::CopyFromImage { from: from.clone(), to });
-        self.add("copy", Work::HandOver((&data).into(), Access::HOST_READ));
+        self.add("copy", Work::ReadBack(data.clone()));
         Ok(data.buffer)
     }
 
     /// Leaves an image ready for a use outside the graph.
     pub fn hand_over(&mut self, image: &Arc<Image>, next_use: Access) {
-        self.add("present", Work::HandOver(image.into(), next_use));
+        self.add("present", Work::HandOver(image.clone(), next_use));
     }
 
     fn add(&mut self, name: &'static str, work: Work) {

@@ -40,8 +40,10 @@ pub(super) enum Work {
         dispatches: Vec<Dispatch>,
     },
     Raster(Raster),
-    /// Makes a resource ready for a use outside the graph.
-    HandOver(Resource, Access),
+    /// Makes a buffer ready for the CPU to read.
+    ReadBack(Slice),
+    /// Makes an image ready for a use outside the graph.
+    HandOver(Arc<Image>, Access),
 }
 
 pub struct Dispatch {
@@ -97,7 +99,7 @@ impl Raster {
         Targets { color, depth, samples: self.target().desc.samples }
     }
 
-    fn uses(&self) -> Vec<(Resource, Access)> {
+    fn uses(&self) -> Vec<(Resource<'_>, Access)> {
         let stages = Stages::VERTEX_SHADER | Stages::FRAGMENT_SHADER;
         let mut uses: Vec<_> = self.bindings.values().map(|bound| bound.usage(stages)).collect();
         uses.extend(self.color.iter().map(|color| ((&color.image).into(), Access::COLOR_TARGET)));
@@ -134,7 +136,7 @@ impl Work {
         }
     }
 
-    pub fn uses(&self) -> Vec<(Resource, Access)> {
+    pub fn uses(&self) -> Vec<(Resource<'_>, Access)> {
         match self {
             Self::CopyBuffer { from, to } => {
                 vec![(from.into(), Access::COPY_FROM_BUFFER), (to.into(), Access::COPY_TO_BUFFER)]
@@ -163,7 +165,8 @@ impl Work {
                     .collect()
             }
             Self::Raster(raster) => raster.uses(),
-            Self::HandOver(resource, access) => vec![(resource.clone(), *access)],
+            Self::ReadBack(data) => vec![(data.into(), Access::HOST_READ)],
+            Self::HandOver(image, access) => vec![(image.into(), *access)],
         }
     }
 }

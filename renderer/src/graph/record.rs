@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::pass::{Pass, Raster, Work};
 use super::{Bindings, Graph};
-use crate::backend::{Commands, Descriptor, DeviceKind, Pipeline, SetLayout};
+use crate::backend::{Commands, Descriptor, DeviceKind, Faces, Pipeline, RasterState, SetLayout};
 use crate::error::Result;
 use crate::pipelines::{Patience, PipelineKey, Pipelines};
 
@@ -83,7 +83,10 @@ fn add_keys(work: &Work, pipelines: &mut Pipelines, keys: &mut Vec<PipelineKey>)
                 keys.push(PipelineKey {
                     program: draw.program,
                     sets: vec![shared.clone(), layout(&draw.bindings, pipelines)?],
-                    raster: Some((draw.state, raster.targets())),
+                    raster: Some((
+                        RasterState { faces: Faces::default(), ..draw.state },
+                        raster.targets(),
+                    )),
                 });
             }
         }
@@ -119,7 +122,7 @@ fn record_pass(pass: &Pass, pipelines: &mut Resolved, commands: &mut Commands) -
                 record_draws(raster, pipelines, commands)
             })?;
         }
-        Work::HandOver(..) => {}
+        Work::ReadBack(_) | Work::HandOver(..) => {}
     }
     Ok(())
 }
@@ -136,6 +139,7 @@ fn record_draws(raster: &Raster, pipelines: &mut Resolved, commands: &mut Comman
             scissor = draw.scissor;
             commands.set_scissor(scissor.unwrap_or(raster.area()));
         }
+        commands.set_faces(draw.state.faces);
         commands.draw(&draw.streams, &draw.call);
     }
     Ok(())

@@ -8,6 +8,7 @@ use crate::error::Result;
 const CHUNK_BYTES: u64 = 4 << 20;
 /// No device asks more of a uniform or storage buffer's offset.
 const ALIGNMENT: u64 = 256;
+const MOST_SLACK: u64 = 64 << 10;
 /// Enough for steady frames. The extra chunks that loading takes are given back.
 const KEPT_CHUNKS: usize = 6;
 
@@ -40,7 +41,9 @@ impl Staging {
             _ => (self.free_chunk()?, 0),
         };
         let slice = chunk.slice(offset, size);
-        self.current = Some((chunk, (offset + size).next_multiple_of(ALIGNMENT)));
+        // Slack keeps what follows in its place while a size drifts, and so its descriptors.
+        let room = size.next_power_of_two().min(size.next_multiple_of(MOST_SLACK));
+        self.current = Some((chunk, offset + room));
         Ok(slice)
     }
 

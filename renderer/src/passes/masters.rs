@@ -8,12 +8,12 @@ use crumple_content::{Gradients, Master, Material, Panorama, TextureSlot, Value}
 use half::f16;
 
 use super::sky;
-use crate::backend::{Image, ImageDesc, Sampler};
+use crate::backend::{Image, ImageDesc, Sampler, Shape};
 use crate::error::Result;
 use crate::graph::{Bindings, Graph};
 use crate::pipelines::{Program, Switches};
 use crate::scene::{SAMPLER_NAMES, sampler, upload_texture};
-use crate::shared::{Features, PrefilterParams, feature, parameters, when};
+use crate::shared::{Features, PrefilterParams, StylizedExtras, feature, parameters, when};
 
 pub const BLUR: &[&str] = &["stylized/blur.comp"];
 const FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
@@ -22,7 +22,7 @@ const TEXTURE_SLOTS: [TextureSlot; 3] =
     [TextureSlot::BaseColor, TextureSlot::Normal, TextureSlot::MetallicRoughness];
 const ATLAS_WIDTH: u32 = 256;
 /// Every panorama is resampled to this, so that `MaxMip` means the same for each.
-const PANORAMA_SIZE: [u32; 2] = [1024, 512];
+const CUBE_SIDE: u32 = 256;
 const ROUND_THE_SEAM: Sampler = Sampler {
     wrap: [vk::SamplerAddressMode::REPEAT, vk::SamplerAddressMode::CLAMP_TO_EDGE],
     ..Sampler::LINEAR
@@ -125,14 +125,25 @@ impl Masters {
         };
         let atlas = self.atlases.get(&stylized.atlas, |it| bake_atlas(graph, it))?;
         let panorama = self.panoramas.get(&stylized.panorama.image, |it| blur(graph, it))?;
+        let mut words = parameters::pack(&all);
+        words.extend(bytemuck::cast_slice::<_, u32>(&[extras(&atlas, stylized.enemy)]));
         let bindings = bindings
-            .uniform("master", &graph.stage(&parameters::pack(&all))?)
-            .read("usual_side", &graph.stage(&[[f32::from(stylized.enemy); 4]])?)
+            .uniform("MasterBlock", &graph.stage(&words)?)
             .sample("gradient_atlas", &atlas, Sampler::LINEAR)
-            .sample("spec_panorama", &panorama, ROUND_THE_SEAM);
+            .sample("spec_panorama", &panorama, Sampler::LINEAR);
         let (features, switches) =
             (features(program.features, is_on), Switches::new(MACROS, is_on));
         Ok((Program { features, switches, ..program }, bindings))
+    }
+}
+
+fn extras(atlas: &Image, is_enemy: bool) -> StylizedExtras {
+    let [width, height] = atlas.size().map(|side| (side as f32).recip());
+    StylizedExtras {
+        atlas_steps: [1.0 - width, height],
+        atlas_origin: [width / 2.0, height / 2.0],
+        unused: [0.0; 3],
+        is_enemy: is_enemy.into(),
     }
 }
 
@@ -167,14 +178,15 @@ fn bake_atlas(graph: &mut Graph, atlas: &Gradients) -> Result<Arc<Image>> {
 
 fn blur(graph: &mut Graph, panorama: &Panorama) -> Result<Arc<Image>> {
     let sharp = sky::upload(graph, panorama)?;
-    let desc = ImageDesc::storage(FORMAT, PANORAMA_SIZE).with_mips();
+    let desc = ImageDesc::storage(FORMAT, [CUBE_SIDE; 2]).with_shape(Shape::Cube).with_mips();
     let blurred = Image::new(graph.device(), "a blurred panorama", desc)?;
     for level in 0..desc.levels {
         let bindings = Bindings::default()
             .sample("sharp", &sharp, ROUND_THE_SEAM)
             .store_level("blurred", &blurred, level)
             .params(&PrefilterParams { roughness: level as f32 / (desc.levels - 1) as f32 });
-        graph.compute("panorama", Program::new(BLUR), bindings, desc.extent(level));
+        let threads = [CUBE_SIDE >> level, CUBE_SIDE >> level, desc.layers()];
+        graph.compute("panorama", Program::new(BLUR), bindings, threads);
     }
     Ok(blurred)
 }

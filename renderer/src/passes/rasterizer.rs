@@ -103,8 +103,9 @@ impl<'a> Coverage<'a> {
         let is_shadow_map = matches!(target, Target::ShadowMap { .. });
         let coverage =
             Self { context, plan, area, samples, visibility, bindings, is_shadow_map, name };
-        coverage.clear(graph, &target)?;
-        coverage.rasterize(graph, batches)?;
+        let large_totals = graph.buffer::<u64>("large triangle totals", 1)?;
+        coverage.clear(graph, &target, &large_totals)?;
+        coverage.rasterize(graph, batches, &large_totals)?;
         Ok(coverage)
     }
 
@@ -139,7 +140,7 @@ impl<'a> Coverage<'a> {
         Ok(())
     }
 
-    fn clear(&self, graph: &mut Graph, target: &Target) -> Result<()> {
+    fn clear(&self, graph: &mut Graph, target: &Target, large_totals: &Slice) -> Result<()> {
         let (depth, features) = match target {
             Target::Scene { drawn_so_far: Some(depth) } => ((*depth).clone(), feature::KEEPS_DEPTH),
             _ => {
@@ -147,20 +148,26 @@ impl<'a> Coverage<'a> {
                 (graph.unused_image(like)?, 0)
             }
         };
-        let bindings = self.with(self.context.bindings()).fetch("depth_buffer", &depth);
+        let bindings = self
+            .with(self.context.bindings())
+            .fetch("depth_buffer", &depth)
+            .write("large_totals", large_totals);
         let [width, height] = self.area.size;
         let program = self.program(&["raster/clear.comp"], features);
         graph.compute(self.name, program, bindings, [width, height, 1]);
         Ok(())
     }
 
-    fn rasterize(&self, graph: &mut Graph, batches: &[Numbered]) -> Result<()> {
-        let totals = graph.buffer::<u64>("large triangle totals", 1)?;
-        graph.upload(&[0_u64], totals.clone())?;
+    fn rasterize(
+        &self,
+        graph: &mut Graph,
+        batches: &[Numbered],
+        large_totals: &Slice,
+    ) -> Result<()> {
         let large = graph.buffer::<ScreenTriangle>("large triangles", MOST_LARGE_TRIANGLES)?;
         let bindings = self
             .with(self.context.mesh_bindings())
-            .write("large_totals", &totals)
+            .write("large_totals", large_totals)
             .write("large_triangles", &large);
 
         // Materials make no difference here, so neighbours that bend and face alike go together.

@@ -45,6 +45,10 @@ impl Pipelines {
         })
     }
 
+    pub fn is_compiling(&self) -> bool {
+        self.awaited.is_some()
+    }
+
     /// Whether these pipelines can be had with no wait. If not, it starts on them.
     pub fn are_ready(&mut self, keys: &[PipelineKey]) -> Result<bool> {
         self.land_awaited()?;

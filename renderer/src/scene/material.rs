@@ -168,7 +168,7 @@ pub fn sampler(sampler: content::Sampler, anisotropy: u32) -> Sampler {
     });
     // Some drivers blur a sharp texture when anisotropy is on.
     let anisotropy = if [magnify, minify].contains(&vk::Filter::NEAREST) { 1 } else { anisotropy };
-    Sampler { wrap, magnify, minify, anisotropy, ..Sampler::LINEAR }
+    Sampler { wrap, magnify, minify, anisotropy, skips_mips: sampler.skips_mips, ..Sampler::LINEAR }
 }
 
 fn parameters(material: &Material) -> shared::Material {
@@ -207,7 +207,7 @@ fn parameters(material: &Material) -> shared::Material {
         film: material.iridescence,
         reflectance: (((material.ior - 1.0) / (material.ior + 1.0)).powi(2) * material.specular)
             .min(1.0),
-        unused: 0.0,
+        double_sided: material.double_sided.into(),
         film_ior: material.iridescence_ior,
         u_rows: uv_rows(0),
         v_rows: uv_rows(1),

@@ -35,7 +35,9 @@ impl Look {
         model: ModelId,
         material: &Material,
     ) -> Self {
-        let front_only = !material.double_sided && material.water.is_none();
+        // A broken pane shows the inside of its body, where a model may have no faces.
+        let is_opened = group.kind.damage & feature::CRACKS != 0 && !material.is_see_through();
+        let front_only = !material.double_sided && material.water.is_none() && !is_opened;
         Self {
             material: Some((model, piece.material)),
             faces: Faces { front_only, mirrored: piece.mirrored != group.kind.mirrored },

@@ -69,6 +69,16 @@ shader_structs! {
         unused: float,
     }
 
+    /// What a stylized master is told besides its declared parameters.
+    struct StylizedExtras {
+        /// From a place along a gradient, and a row, to the atlas's coordinates.
+        atlas_steps: vec2,
+        atlas_origin: vec2,
+        unused: vec3,
+        /// The side of an instance that has none of its own.
+        is_enemy: float,
+    }
+
     /// The shadow cascades. Each vector holds one value for each.
     struct Cascades {
         light_from_world: mat3x4,
@@ -216,7 +226,8 @@ shader_structs! {
         /// See [`crumple_shaders::look_key`].
         surface_function: uint,
         reflectance: float,
-        unused: float,
+        /// 1 or 0.
+        double_sided: float,
         /// The rows of each slot's UV transform. The first one's w is the UV set.
         u_rows: vec4[TEXTURE_SLOTS],
         v_rows: vec4[TEXTURE_SLOTS],

@@ -9,6 +9,8 @@
 #include "looks/surface.glsl"
 #include "mesh/output.glsl"
 
+const vec3 UNPAINTED_INSIDE = vec3(0.03);
+
 #ifdef SEE_THROUGH
 uniform sampler2D behind_color;
 
@@ -33,6 +35,8 @@ void main() {
 
     float remains = HAS(CRACKS) ? break_glass(surface, normal) : 1.0;
     if (HAS(DENTS | SCRATCHES | DIRT)) paint_damage(surface, normal);
+    // The back of a one-sided panel shows only through a broken pane.
+    if (HAS(DENTS) && !gl_FrontFacing && material.double_sided == 0.0) cover(surface, 1.0, UNPAINTED_INSIDE, 0.9);
     surface.roughness = filter_roughness(surface.roughness, normal);
     surface.coat_roughness = filter_roughness(surface.coat_roughness, surface.coat_normal);
 

@@ -6,8 +6,10 @@
 #include "resolve/samples.glsl"
 
 uniform SceneSampler depth_buffer;
+buffer LargeTotals { uint64_t large_totals; };
 
 void main() {
+    if (THREAD_TEXEL == ivec2(0)) large_totals = 0;
     if (any(greaterThanEqual(THREAD_TEXEL, target.size))) return;
     for (int i = 0; i < SAMPLES; i++) {
         float depth = HAS(KEEPS_DEPTH) ? texelFetch(depth_buffer, THREAD_TEXEL, i).r : 0.0;

@@ -3,19 +3,11 @@
 #include <PrefilterParams>
 #include "common/image_pass.glsl"
 #include "lighting/brdf.glsl"
+#include "sky/cube.glsl"
 #include "sky/panorama.glsl"
 
 uniform Params { PrefilterParams params; };
 layout(rgba16f) writeonly uniform image2DArray faces;
-
-// In Vulkan's order of faces: +X, -X, +Y, -Y, +Z, -Z.
-vec3 cube_direction(uint face, vec2 uv) {
-    vec2 p = uv * 2.0 - 1.0;
-    float side = face % 2 == 0 ? 1.0 : -1.0;
-    if (face < 2) return vec3(side, -p.y, -side * p.x);
-    if (face < 4) return vec3(p.x, side, side * p.y);
-    return vec3(side * p.x, -p.y, side);
-}
 
 // Samples GGX by importance. Each sample reads a mip level as wide as its share of the lobe,
 // so a few are enough (Křivánek and Colbert).

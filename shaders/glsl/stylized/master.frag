@@ -2,21 +2,19 @@
 // that is on is a macro of its own name.
 
 #include <Stylized>
+#include <StylizedExtras>
 #include "material/gltf.glsl"
 #include "damage/look.glsl"
 #include "lighting/shadow.glsl"
 #include "mesh/output.glsl"
-#include "sky/panorama.glsl"
 #include "stylized/light.glsl"
 
-uniform MasterBlock { Stylized master; };
-readonly buffer UsualSide { float is_enemy; } usual_side;
+uniform MasterBlock { Stylized master; StylizedExtras extras; };
 uniform sampler2D gradient_atlas;
-uniform sampler2D spec_panorama;
+uniform samplerCube spec_panorama;
 
 vec3 gradient(float row, float at) {
-    vec2 size = vec2(textureSize(gradient_atlas, 0));
-    return textureLod(gradient_atlas, (vec2(at * (size.x - 1.0), row) + 0.5) / size, 0.0).rgb;
+    return textureLod(gradient_atlas, vec2(at, row) * extras.atlas_steps + extras.atlas_origin, 0.0).rgb;
 }
 
 // Cavity goes in `occlusion`.
@@ -59,7 +57,8 @@ vec3 diffuse_response(float facing, float skin) {
     float lit = smoothstep(master.shadow_edge, max(master.light_edge, master.shadow_edge + 1e-4), facing);
     return mix(master.shadow_color, master.light_color, lit);
 #elif defined(bSkin)
-    return mix(gradient(master.diffuse_row, facing), gradient(master.skin_row, facing), skin);
+    vec3 cloth = gradient(master.diffuse_row, facing);
+    return skin > 0.0 ? mix(cloth, gradient(master.skin_row, facing), skin) : cloth;
 #else
     return gradient(master.diffuse_row, facing);
 #endif
@@ -67,8 +66,7 @@ vec3 diffuse_response(float facing, float skin) {
 
 // One tap of the panorama. Its level is the inverse of roughness, and metal tints it.
 vec3 specular_response(Surface surface, vec3 to_eye, float grazing) {
-    vec2 uv = panorama_uv(reflect(-to_eye, surface.normal));
-    vec3 light = textureLod(spec_panorama, uv, surface.roughness * master.max_mip).rgb;
+    vec3 light = textureLod(spec_panorama, reflect(-to_eye, surface.normal), surface.roughness * master.max_mip).rgb;
     const float DIELECTRIC = 0.2;
     vec3 tint = mix(vec3(DIELECTRIC), 2.0 * surface.color, surface.metallic);
 #ifdef bSpecularFresnel
@@ -109,12 +107,14 @@ void main() {
     specular = specular_response(surface, to_eye, grazing);
 #endif
 #ifdef bUnderglow
-    underglow = gradient(master.underglow_row, pow(max(grazing, 1e-6), master.underglow_power))
-        * (master.underglow_intensity * skin * (1.0 - facing));
+    if (skin > 0.0) {
+        underglow = gradient(master.underglow_row, pow(max(grazing, 1e-6), master.underglow_power))
+            * (master.underglow_intensity * skin * (1.0 - facing));
+    }
 #endif
 #ifdef bFriendFoeRim
     rim = rim_mask(surface.normal, grazing, far);
-    float is_enemy = v_figure.z < 0.0 ? usual_side.is_enemy : v_figure.z;
+    float is_enemy = v_figure.z < 0.0 ? extras.is_enemy : v_figure.z;
     rim_light = gradient(mix(master.ally_rim_row, master.enemy_rim_row, is_enemy), rim) * master.rim_intensity;
 #endif
 

@@ -14,28 +14,41 @@ use ash::vk;
 pub use self::raster::{Attachment, DrawCall, Rect};
 pub use self::transfer::Texels;
 use super::access::Barrier;
-use super::descriptors::DescriptorPools;
+use super::descriptor_sets::DescriptorSets;
+use super::serial::Serial;
 use super::timers::Timers;
 use super::{Access, Buffer, Descriptor, Device, Image, Pipeline, Slice};
+use crate::FastMap;
 use crate::error::Result;
 use crate::stats::PassTime;
 
 /// Something that barriers protect.
-#[derive(Clone)]
-pub enum Resource {
-    Buffer(Arc<Buffer>),
-    Image(Arc<Image>),
+#[derive(Clone, Copy)]
+pub enum Resource<'a> {
+    Buffer(&'a Arc<Buffer>),
+    Image(&'a Arc<Image>),
 }
 
-impl From<&Slice> for Resource {
-    fn from(slice: &Slice) -> Self {
-        Self::Buffer(slice.buffer.clone())
+impl<'a> From<&'a Slice> for Resource<'a> {
+    fn from(slice: &'a Slice) -> Self {
+        Self::Buffer(&slice.buffer)
     }
 }
 
-impl From<&Arc<Image>> for Resource {
-    fn from(image: &Arc<Image>) -> Self {
-        Self::Image(image.clone())
+impl<'a> From<&'a Arc<Image>> for Resource<'a> {
+    fn from(image: &'a Arc<Image>) -> Self {
+        Self::Image(image)
+    }
+}
+
+/// The resources that a command buffer keeps alive, each with the use that it is ready for.
+struct Held<T>(FastMap<Serial, (Arc<T>, Option<Access>)>);
+
+impl<T> Held<T> {
+    /// Holds a resource, and says whether this use may need a barrier. A repeated read does not.
+    fn note(&mut self, serial: Serial, resource: &Arc<T>, access: Access) -> bool {
+        let (_, last) = self.0.entry(serial).or_insert_with(|| (resource.clone(), None));
+        last.replace(access) != Some(access) || access.writes()
     }
 }
 
@@ -43,9 +56,11 @@ impl From<&Arc<Image>> for Resource {
 pub struct Commands {
     pub(super) raw: vk::CommandBuffer,
     pool: vk::CommandPool,
-    descriptors: DescriptorPools,
+    descriptors: DescriptorSets,
     timers: Timers,
-    resources: Vec<Resource>,
+    buffers: Held<Buffer>,
+    images: Held<Image>,
+    geometry: raster::Geometry,
     /// The last is the one that is bound.
     pipelines: Vec<Arc<Pipeline>>,
     device: Arc<Device>,
@@ -61,9 +76,11 @@ impl Commands {
             raw: vk::CommandBuffer::null(),
             // SAFETY: the device has a queue of this family.
             pool: unsafe { device.raw.create_command_pool(&info, None) }?,
-            descriptors: DescriptorPools::new(device),
+            descriptors: DescriptorSets::new(device),
             timers,
-            resources: Vec::new(),
+            buffers: Held(FastMap::default()),
+            images: Held(FastMap::default()),
+            geometry: Default::default(),
             pipelines: Vec::new(),
             device: device.clone(),
         };
@@ -88,8 +105,9 @@ impl Commands {
     pub(super) fn retire(&mut self) -> Result<Vec<PassTime>> {
         // SAFETY: the frame has finished.
         unsafe { self.device.raw.reset_command_pool(self.pool, Default::default()) }?;
-        self.descriptors.reset()?;
-        self.resources.clear();
+        self.descriptors.reset();
+        self.buffers.0.clear();
+        self.images.0.clear();
         self.pipelines.clear();
         self.timers.read()
     }
@@ -116,23 +134,25 @@ impl Commands {
     }
 
     /// Makes resources ready for these uses with one barrier, and holds them for the frame.
-    pub fn prepare(&mut self, uses: impl IntoIterator<Item = (Resource, Access)>) {
-        let (mut memory, mut images) = (Vec::new(), Vec::new());
+    pub fn prepare<'a>(&mut self, uses: impl IntoIterator<Item = (Resource<'a>, Access)>) {
+        let (mut memory, mut images) = (None, Vec::new());
         for (resource, access) in uses {
-            match &resource {
-                Resource::Buffer(buffer) => {
-                    memory.extend(buffer.history.lock().advance(access).map(memory_barrier));
+            match resource {
+                Resource::Buffer(buffer) if self.buffers.note(buffer.serial, buffer, access) => {
+                    if let Some(barrier) = buffer.history.lock().advance(access) {
+                        widen(memory.get_or_insert_default(), barrier);
+                    }
                 }
-                Resource::Image(image) => {
+                Resource::Image(image) if self.images.note(image.serial, image, access) => {
                     let barrier = image.history.lock().advance(access);
                     images.extend(barrier.map(|barrier| image_barrier(image, barrier)));
                 }
+                _ => {}
             }
-            self.resources.push(resource);
         }
-        if !memory.is_empty() || !images.is_empty() {
+        if memory.is_some() || !images.is_empty() {
             let info = vk::DependencyInfo::default()
-                .memory_barriers(&memory)
+                .memory_barriers(memory.as_slice())
                 .image_memory_barriers(&images);
             // SAFETY: the buffer is recording, outside rendering, and holds these resources.
             unsafe { self.device.raw.cmd_pipeline_barrier2(self.raw, &info) };
@@ -161,7 +181,7 @@ impl Commands {
         descriptors: impl Iterator<Item = &'a Descriptor>,
     ) -> Result<()> {
         let Pipeline { bind_point, layout, sets, .. } = Self::bound(&self.pipelines);
-        let set = self.descriptors.write_set(&sets[index as usize], descriptors)?;
+        let set = self.descriptors.take(&sets[index as usize], descriptors)?;
         let api = &self.device.raw;
         // SAFETY: the set was made from the pipeline's own layout.
         unsafe { api.cmd_bind_descriptor_sets(self.raw, *bind_point, *layout, index, &[set], &[]) };
@@ -184,12 +204,11 @@ impl Drop for Commands {
     }
 }
 
-fn memory_barrier(Barrier { before, after }: Barrier) -> vk::MemoryBarrier2<'static> {
-    vk::MemoryBarrier2::default()
-        .src_stage_mask(before.stages)
-        .src_access_mask(before.flags)
-        .dst_stage_mask(after.stages)
-        .dst_access_mask(after.flags)
+fn widen(all: &mut vk::MemoryBarrier2, Barrier { before, after }: Barrier) {
+    all.src_stage_mask |= before.stages;
+    all.src_access_mask |= before.flags;
+    all.dst_stage_mask |= after.stages;
+    all.dst_access_mask |= after.flags;
 }
 
 fn image_barrier(

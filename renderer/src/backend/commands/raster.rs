@@ -5,8 +5,9 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::Commands;
+use crate::FastMap;
 use crate::backend::image::Part;
-use crate::backend::{Image, Slice};
+use crate::backend::{Faces, Image, Slice};
 use crate::error::Result;
 
 /// Pixels of an image.
@@ -91,6 +92,14 @@ pub enum DrawCall {
     },
 }
 
+/// The buffers and faces that are set, which most draws share with the one before.
+#[derive(Default)]
+pub(super) struct Geometry {
+    streams: FastMap<u32, (vk::Buffer, u64)>,
+    indices: Option<(vk::Buffer, u64)>,
+    faces: Option<Faces>,
+}
+
 impl Commands {
     /// Records `work` between the start and end of rendering to `area` of the attachments.
     pub fn render(
@@ -116,6 +125,7 @@ impl Commands {
             self.device.raw.cmd_set_viewport(self.raw, 0, &[viewport]);
         }
         self.set_scissor(area);
+        self.geometry = Geometry::default();
         work(self)?;
         // SAFETY: rendering was begun above.
         unsafe { self.device.raw.cmd_end_rendering(self.raw) };
@@ -127,18 +137,41 @@ impl Commands {
         unsafe { self.device.raw.cmd_set_scissor(self.raw, 0, &[area.raw()]) };
     }
 
+    pub fn set_faces(&mut self, faces: Faces) {
+        if self.geometry.faces.replace(faces) == Some(faces) {
+            return;
+        }
+        let culled =
+            if faces.front_only { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
+        let front = if faces.mirrored {
+            vk::FrontFace::CLOCKWISE
+        } else {
+            vk::FrontFace::COUNTER_CLOCKWISE
+        };
+        // SAFETY: the buffer is recording, and both are dynamic in every pipeline.
+        unsafe {
+            self.device.raw.cmd_set_cull_mode(self.raw, culled);
+            self.device.raw.cmd_set_front_face(self.raw, front);
+        }
+    }
+
     pub fn draw(&mut self, streams: &[Slice], call: &DrawCall) {
         const STRIDE: u32 = size_of::<vk::DrawIndexedIndirectCommand>() as u32;
         let (api, raw) = (&self.device.raw, self.raw);
         // SAFETY: a graphics pipeline and its sets are bound, and the buffers were prepared.
         // Indices and commands stay in range because models are checked when they are added.
         unsafe {
-            for (binding, stream) in (0..).zip(streams) {
-                api.cmd_bind_vertex_buffers(raw, binding, &[stream.buffer.raw], &[stream.offset]);
+            for (binding, Slice { buffer, offset, .. }) in (0..).zip(streams) {
+                let place = (buffer.raw, *offset);
+                if self.geometry.streams.insert(binding, place) != Some(place) {
+                    api.cmd_bind_vertex_buffers(raw, binding, &[buffer.raw], &[*offset]);
+                }
             }
             if let DrawCall::Indexed(indices) | DrawCall::Indirect { indices, .. } = call {
-                let Slice { buffer, offset, .. } = indices;
-                api.cmd_bind_index_buffer(raw, buffer.raw, *offset, vk::IndexType::UINT32);
+                let place = (indices.buffer.raw, indices.offset);
+                if self.geometry.indices.replace(place) != Some(place) {
+                    api.cmd_bind_index_buffer(raw, place.0, place.1, vk::IndexType::UINT32);
+                }
             }
             match call {
                 DrawCall::Vertices(count) => api.cmd_draw(raw, *count, 1, 0, 0),
