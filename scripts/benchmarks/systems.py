@@ -1,8 +1,11 @@
 """Crumple alone: how it scales, and what its features cost."""
 
+import subprocess
 import tempfile
+import time
+from typing import Any
 
-from .harness import CHECKOUT, SCENES, Bench, Result, run_json, scene_name, table
+from .harness import CHECKOUT, SCENES, Bench, BenchError, Result, run_json, scene_name, table
 
 # An H200's graphics pipeline at 1920x1080: one flat pass, and the rate of small triangles.
 FLAT_PASS_MS = 0.30
@@ -71,7 +74,7 @@ def showcase(bench: Bench) -> str:
 def water(bench: Bench) -> str:
     def row(name: str, camera: str, *cvars: str) -> list[str]:
         passes = bench.ours("water", "--exec", camera, *sets(*cvars))["gpu_passes_ms"]
-        own = [time for it, time in passes.items() if it.startswith(("water", "ripple", "resolve"))]
+        own = [cost for it, cost in passes.items() if it.startswith(("water", "ripple", "resolve"))]
         return [name, f"{sum(own):.2f} ms"]
 
     rows = [
@@ -91,10 +94,30 @@ def masters(bench: Bench) -> str:
             bench.ours(scene, *sets(*cvars), "--exec", f"material ally {it}") for it in materials
         )
         pbr, *others = (run["gpu_passes_ms"]["opaque"] for run in runs)
-        return [name, f"{pbr:.2f} ms", *(f"{time:.2f} ms, {time / pbr:.2f}x" for time in others)]
+        return [name, f"{pbr:.2f} ms", *(f"{it:.2f} ms, {it / pbr:.2f}x" for it in others)]
 
     rows = [row("Default"), row("`Hardware`, no MSAA", "r.Rasterizer=Hardware", "r.MSAA=1")]
     return table(["Opaque pass", "PBR", "Character", "Character, no shadows"], rows)
+
+
+def characters(bench: Bench) -> str:
+    result = bench.ours(CHECKOUT / "content" / "scenes" / "crowd.toml")
+    row = ["500", *ms(result, "mean_ms"), *ms(result["gpu_passes_ms"], "skinning")]
+    return table(["Walking characters", "Frame", "Skinning"], [row])
+
+
+def effects(bench: Bench) -> str:
+    barrel = bench.args.shared / "models" / "props" / "wine_barrel.glb"
+    result = run_json([bench.crumple, "bench-effects", barrel, "--size", bench.args.size])
+    lines = (
+        ("Simulating {alive:,} particles", "particles", "gpu_ms"),
+        ("Drawing {drawn:,} splinters", "splinters", "gpu_ms"),
+        ("A step in which {props} props break", "breaking", "ms"),
+        ("Fracturing {triangles:,} triangles", "fracture", "ms"),
+        ("A step of dirt on {bodies} bodies", "dirt", "step_ms"),
+    )
+    rows = ([text.format(**result[part]), *ms(result[part], key)] for text, part, key in lines)
+    return table(["Work", "Time"], rows)
 
 
 def reload(bench: Bench) -> str:
@@ -104,3 +127,21 @@ def reload(bench: Bench) -> str:
         for kind in ("setting", "post_shader", "material_include")
     )
     return table(["Saved", "Median", "Longest", "Most that a frame was held up"], rows)
+
+
+def window(bench: Bench) -> str:
+    """The real window, with the device's own profile. It needs a display."""
+    frames = bench.args.frames
+
+    def row(name: str, setup: str) -> list[str]:
+        script = f"{setup}; wait 30; echo lap; wait {frames}; echo lap; quit"
+        command = [str(bench.crumple), "--set=r.VSync=Off", "--exec", script]
+        pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        with subprocess.Popen(command, text=True, **pipes) as program:
+            laps = [time.perf_counter() for line in program.stdout or () if line.strip() == "lap"]
+        if len(laps) != 2:
+            raise BenchError("the window did not open")
+        return [name, f"{frames / (laps[1] - laps[0]):.1f}"]
+
+    rows = [row("The tour", "echo"), row("Driving", "enter 1; +forward")]
+    return table(["`showcase` in the window", "Frames a second"], rows)
