@@ -43,8 +43,8 @@ impl Bindings {
         self.with(name, Descriptor::WriteImage(image.clone(), level))
     }
 
-    /// A small uniform named `params`. It is no push constant, for the reason that
-    /// [`Self::skip_fourth_uniform`] gives.
+    /// A small uniform named `params`. It is no push constant, since Mesa 22's lavapipe
+    /// crashes on a shader that branches on one.
     pub fn params<T: Pod>(self, params: &T) -> Self {
         Self { params: bytemuck::bytes_of(params).to_vec(), ..self }
     }
@@ -64,17 +64,6 @@ impl Bindings {
     fn with(mut self, name: &'static str, descriptor: Descriptor) -> Self {
         self.descriptors.push((name, descriptor));
         self
-    }
-
-    /// Mesa 22's lavapipe crashes on a shader that branches on a push constant, or on its
-    /// pipeline's fourth uniform buffer. This puts one that no shader reads in that place.
-    pub(super) fn skip_fourth_uniform(&mut self, spare: &Descriptor) {
-        let places =
-            (0..self.descriptors.len()).filter(|&it| self.descriptors[it].1.kind() == spare.kind());
-        let places: Vec<_> = places.take(4).collect();
-        let at = places.get(3).copied().unwrap_or(self.descriptors.len());
-        let spares = vec![("unused", spare.clone()); 4 - places.len().min(3)];
-        self.descriptors.splice(at..at, spares);
     }
 
     pub(super) fn values(&self) -> impl Iterator<Item = &Descriptor> {

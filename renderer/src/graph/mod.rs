@@ -4,6 +4,7 @@
 //! lifetimes and the GPU timer all follow from that.
 
 mod bindings;
+mod lavapipe;
 mod pass;
 mod record;
 mod staging;

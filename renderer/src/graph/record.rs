@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::pass::{Pass, Raster, Work};
-use super::{Bindings, Graph};
+use super::{Bindings, Graph, lavapipe};
 use crate::backend::{Commands, Descriptor, DeviceKind, Faces, Pipeline, RasterState, SetLayout};
 use crate::error::Result;
 use crate::pipelines::{Patience, PipelineKey, Pipelines};
@@ -25,18 +25,7 @@ impl Graph {
         let (mut keys, mut optional_keys) = (Vec::new(), Vec::new());
         let mut passes = std::mem::take(&mut self.passes);
         for pass in &mut passes {
-            for (index, bindings) in pass.work.bindings_mut().into_iter().enumerate() {
-                if !bindings.params.is_empty() {
-                    let params = Descriptor::Uniform(self.stage(&bindings.params)?);
-                    bindings.descriptors.push(("params", params));
-                }
-                if index == 0 {
-                    bindings.descriptors.push(("tunables", tunables.clone()));
-                    if self.device.info().kind == DeviceKind::Cpu {
-                        bindings.skip_fourth_uniform(&tunables);
-                    }
-                }
-            }
+            self.complete_bindings(pass, &tunables)?;
             if patience == Patience::Hurry && is_optional(pass) {
                 add_keys(&pass.work, pipelines, &mut optional_keys)?;
             }
@@ -55,6 +44,21 @@ impl Graph {
         self.images.end_frame();
         self.buffers.end_frame();
         Ok(is_whole)
+    }
+
+    /// Adds the uniforms that the graph itself supplies.
+    fn complete_bindings(&mut self, pass: &mut Pass, tunables: &Descriptor) -> Result<()> {
+        let mut all = pass.work.bindings_mut();
+        for bindings in all.iter_mut().filter(|it| !it.params.is_empty()) {
+            let params = Descriptor::Uniform(self.stage(&bindings.params)?);
+            bindings.descriptors.push(("params", params));
+        }
+        let Some((shared, own)) = all.split_first_mut() else { return Ok(()) };
+        shared.descriptors.push(("tunables", tunables.clone()));
+        match self.device.info().kind {
+            DeviceKind::Cpu => lavapipe::arrange(pass.name, shared, own, tunables),
+            _ => Ok(()),
+        }
     }
 }
 

@@ -33,13 +33,19 @@ pub struct Coverage<'a> {
     area: Rect,
     samples: u32,
     visibility: Slice,
-    /// The target, and all that is needed to find a triangle by its number.
+    target: RasterTarget,
+    /// The visibility, and all that is needed to find a triangle by its number.
     bindings: Bindings,
     /// Tells the shaders which kind of target this is.
     is_shadow_map: bool,
     /// What its passes are timed as.
     name: &'static str,
 }
+
+/// One uniform, since lavapipe allows a pass few.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Params(RasterTarget, RasterBatch);
 
 /// What is drawn to.
 pub enum Target<'a> {
@@ -84,16 +90,15 @@ impl<'a> Coverage<'a> {
                 (clip_from_world, area, [side; 2], 1, depths)
             }
         };
-        let uniform = graph.stage(&[RasterTarget {
+        let raster_target = RasterTarget {
             clip_from_world: clip_from_world.into(),
             origin: area.origin.map(|n| n as i32),
             size: area.size.map(|n| n as i32),
             image_size: image_size.map(|n| n as f32),
             unused: [0.0; 2],
-        }])?;
+        };
         let bindings = selection
             .bind(Bindings::default())
-            .uniform("target", &uniform)
             .write("visibility", &visibility)
             .read("run_starts", &run_starts)
             .read("placements", &selection.placements)
@@ -101,8 +106,17 @@ impl<'a> Coverage<'a> {
             .read("positions", &store.positions.whole())
             .read("attributes", &store.attributes.whole());
         let is_shadow_map = matches!(target, Target::ShadowMap { .. });
-        let coverage =
-            Self { context, plan, area, samples, visibility, bindings, is_shadow_map, name };
+        let coverage = Self {
+            context,
+            plan,
+            area,
+            samples,
+            visibility,
+            target: raster_target,
+            bindings,
+            is_shadow_map,
+            name,
+        };
         let large_totals = graph.buffer::<u64>("large triangle totals", 1)?;
         coverage.clear(graph, &target, &large_totals)?;
         coverage.rasterize(graph, batches, &large_totals)?;
@@ -133,7 +147,7 @@ impl<'a> Coverage<'a> {
         let jobs = self.sort_jobs(graph)?;
         let dispatch = |(batch, program, material): (Numbered, Program, Bindings)| Dispatch {
             program: program.with_features(program.features | feature::samples(self.samples)),
-            bindings: material.params(&parameters(batch)),
+            bindings: material.params(&Params(self.target, parameters(batch))),
             threads: self.threads(),
         };
         graph.compute_each(name, bindings.and(jobs), shaders.into_iter().map(dispatch).collect());
@@ -165,8 +179,7 @@ impl<'a> Coverage<'a> {
         large_totals: &Slice,
     ) -> Result<()> {
         let large = graph.buffer::<ScreenTriangle>("large triangles", MOST_LARGE_TRIANGLES)?;
-        let bindings = self
-            .with(self.context.mesh_bindings())
+        let bindings = (self.context.mesh_bindings().and(self.bindings.clone()))
             .write("large_totals", large_totals)
             .write("large_triangles", &large);
 
@@ -177,13 +190,16 @@ impl<'a> Coverage<'a> {
             let (first, (_, last)) = (group[0], group[group.len() - 1]);
             Dispatch {
                 program: self.program(&["raster/triangles.comp"], shape(last).1),
-                bindings: Bindings::default()
-                    .params(&RasterBatch { end_run: last.runs.end, ..parameters(first) }),
+                bindings: Bindings::default().params(&Params(
+                    self.target,
+                    RasterBatch { end_run: last.runs.end, ..parameters(first) },
+                )),
                 threads: self.threads(),
             }
         });
         graph.compute_each(self.name, bindings.clone(), dispatches.collect());
-        graph.compute(self.name, self.program(&["raster/tiles.comp"], 0), bindings, self.threads());
+        let tiles = self.program(&["raster/tiles.comp"], 0);
+        graph.compute(self.name, tiles, self.with_target(bindings), self.threads());
         Ok(())
     }
 
@@ -200,7 +216,7 @@ impl<'a> Coverage<'a> {
         let sorting = bindings.clone().read("batch_runs", &graph.stage(&batch_runs)?);
         let quads = [width.div_ceil(2), height.div_ceil(2), 1];
         let firsts = graph.buffer::<u32>("first samples", quads[0] * quads[1])?;
-        let sorting = sorting.write("first_samples", &firsts);
+        let sorting = self.with_target(sorting.write("first_samples", &firsts));
         let find = |lists| self.program(&["raster/jobs.comp"], when(lists, feature::LISTS_JOBS));
         let reserve = Program::new(&["raster/reserve.comp"]);
         graph.compute(self.name, find(false), sorting.clone(), quads);
@@ -210,7 +226,11 @@ impl<'a> Coverage<'a> {
     }
 
     fn with(&self, bindings: Bindings) -> Bindings {
-        bindings.and(self.bindings.clone())
+        self.with_target(bindings.and(self.bindings.clone()))
+    }
+
+    fn with_target(&self, bindings: Bindings) -> Bindings {
+        bindings.params(&Params(self.target, RasterBatch::default()))
     }
 
     fn program(&self, shaders: &'static [&'static str], features: Features) -> Program {

@@ -24,7 +24,7 @@ void interpolate(ivec2 pixel) {
     mat4x3 clip = transpose(mat3x4(AT_CORNER(gl_Position, 0), AT_CORNER(gl_Position, 1), AT_CORNER(gl_Position, 2)));
     // Found without dividing by w, so they are in perspective and hold for clipped triangles.
     vec3 weights = cross(clip[0] - ndc.x * clip[3], clip[1] - ndc.y * clip[3]);
-    is_front_facing = params.front_only != 0 || dot(weights, clip[3]) * params.front_sign > 0.0;
+    is_front_facing = batch.front_only != 0 || dot(weights, clip[3]) * batch.front_sign > 0.0;
     float sum = dot(weights, vec3(1.0));
     weights = abs(sum) > 1e-30 ? weights / sum : vec3(1.0 / 3.0);
     float w = dot(weights, clip[3]);
@@ -44,7 +44,7 @@ void write_samples(ivec2 pixel, uint id) {
 
 void main() {
     uint thread = gl_WorkGroupID.x * gl_WorkGroupSize.x + gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID;
-    JobRange range = job_ranges[params.index];
+    JobRange range = job_ranges[batch.index];
     for (uint index = thread / 4; index < range.count; index += THREAD_COUNT / 4) {
         uint job = jobs[range.first + index], id = id_at(job);
         int place = int(job / SAMPLES);

@@ -5,12 +5,13 @@
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #extension GL_EXT_shader_atomic_int64 : require
 
+#include <RasterBatch>
 #include <RasterTarget>
 #include "common/features.glsl"
 
 #define SAMPLES (HAS(EIGHT_SAMPLES) ? 8u : HAS(FOUR_SAMPLES) ? 4u : HAS(TWO_SAMPLES) ? 2u : 1u)
 
-uniform TargetBlock { RasterTarget target; };
+uniform params { RasterTarget target; RasterBatch batch; };
 
 // Depth is the high half, so an atomic maximum is the depth test. The low half is the triangle's
 // number plus one, or 0. Of two at one depth the later wins, as it does in hardware.

@@ -3,8 +3,8 @@
 #define RASTER_TRIANGLE_GLSL
 
 #include <Placement>
-#include <RasterBatch>
 #include "cull/selection.glsl"
+#include "raster/target.glsl"
 
 // The vertex shader becomes a function that reads and writes globals.
 vec4 clip_position;
@@ -12,8 +12,6 @@ vec4 clip_position;
 #define main run_vertex_shader
 #include "mesh/mesh.vert"
 #undef main
-
-uniform Params { RasterBatch params; };
 
 // The number of each run's first triangle, and last the number of them all.
 readonly buffer RunStarts { uint run_starts[]; };
@@ -30,8 +28,8 @@ struct Triangle {
 
 // The triangle must be one of the batch's.
 Triangle find_triangle(uint number) {
-    uint run = params.first_run;
-    for (uint end = params.end_run; end - run > 1;) {
+    uint run = batch.first_run;
+    for (uint end = batch.end_run; end - run > 1;) {
         uint middle = (run + end) / 2;
         if (run_starts[middle] <= number) run = middle; else end = middle;
     }

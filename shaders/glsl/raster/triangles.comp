@@ -43,7 +43,7 @@ void draw(vec4 a, vec4 b, vec4 c, uint id) {
     t.y = ivec3(round((vec3(a.y, b.y, c.y) / w + 1.0) * half_image.y)) - target.origin.y * SUBPIXELS;
     ivec4 bounds = pixel_bounds(t);
     float area = float(edge_areas(t, t.x, t.y)[0]);
-    bool is_culled = area == 0.0 || (params.front_only != 0 && area * params.front_sign < 0.0);
+    bool is_culled = area == 0.0 || (batch.front_only != 0 && area * batch.front_sign < 0.0);
     if (is_culled || any(greaterThan(bounds.xy, bounds.zw))) return;
 
     t.depths = vec3(a.z, b.z, c.z) / w / abs(area);
@@ -91,8 +91,8 @@ vec4 project(Triangle triangle, uint corner) {
 }
 
 void main() {
-    uint end = run_starts[params.end_run];
-    for (uint number = run_starts[params.first_run] + gl_GlobalInvocationID.x; number < end; number += THREAD_COUNT) {
+    uint end = run_starts[batch.end_run];
+    for (uint number = run_starts[batch.first_run] + gl_GlobalInvocationID.x; number < end; number += THREAD_COUNT) {
         Triangle triangle = find_triangle(number);
         mat3x4 corners = mat3x4(project(triangle, 0), project(triangle, 1), project(triangle, 2));
         bool all_inside = true, all_outside = false;
