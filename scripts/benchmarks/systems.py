@@ -3,9 +3,10 @@
 import subprocess
 import tempfile
 import time
+from itertools import pairwise
 from typing import Any
 
-from .harness import CHECKOUT, SCENES, Bench, BenchError, Result, run_json, scene_name, table
+from .harness import CHECKOUT, SCENES, Bench, BenchError, Result, run, run_json, scene_name, table
 
 # An H200's graphics pipeline at 1920x1080: one flat pass, and the rate of small triangles.
 FLAT_PASS_MS = 0.30
@@ -42,6 +43,19 @@ def floors(bench: Bench) -> str:
 
     heading = ["Scene", "Triangles", "Floor", "`Hardware`", "Default"]
     return table(heading, (row(*it) for it in SCENES))
+
+
+def popping(bench: Bench) -> str:
+    """A still camera, with levels of detail switched as if it came 5% nearer in each frame."""
+    scene = bench.scene("car_concept", 16)
+    frames = [bench.folder / f"popping-{step}.png" for step in range(10)]
+    shots = (f'r.LOD.ErrorPixels {0.95**step}; screenshot "{it}"' for step, it in enumerate(frames))
+    options = ["--size", bench.args.size, "--exec", "; ".join(shots)]
+    run([bench.crumple, "render", scene, *options, "--out", bench.folder / "popping.png"])
+    flips = [run_json([bench.crumple, "compare", *pair])["mean_flip"] for pair in pairwise(frames)]
+    return table(
+        ["Scene", "Largest FLIP of a step"], [[scene_name("car_concept", 16), f"{max(flips):.4f}"]]
+    )
 
 
 def crowds(bench: Bench) -> str:
@@ -93,7 +107,7 @@ def masters(bench: Bench) -> str:
         runs = (
             bench.ours(scene, *sets(*cvars), "--exec", f"material ally {it}") for it in materials
         )
-        pbr, *others = (run["gpu_passes_ms"]["opaque"] for run in runs)
+        pbr, *others = (result["gpu_passes_ms"]["opaque"] for result in runs)
         return [name, f"{pbr:.2f} ms", *(f"{it:.2f} ms, {it / pbr:.2f}x" for it in others)]
 
     rows = [row("Default"), row("`Hardware`, no MSAA", "r.Rasterizer=Hardware", "r.MSAA=1")]

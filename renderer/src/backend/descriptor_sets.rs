@@ -14,6 +14,8 @@ use crate::FastMap;
 use crate::error::Result;
 
 const SETS_PER_POOL: u32 = 32;
+/// How many of the latest sets are searched for one that can be shared.
+const RECENT_SETS: usize = 8;
 
 pub(super) struct DescriptorSets {
     by_layout: FastMap<Arc<SetLayout>, Shelf>,
@@ -47,9 +49,13 @@ impl DescriptorSets {
     pub fn take<'a>(
         &mut self,
         layout: &Arc<SetLayout>,
-        descriptors: impl Iterator<Item = &'a Descriptor>,
+        descriptors: impl Iterator<Item = &'a Descriptor> + Clone,
     ) -> Result<vk::DescriptorSet> {
         let shelf = self.by_layout.entry(layout.clone()).or_default();
+        let mut recent = shelf.sets[..shelf.taken].iter().rev().take(RECENT_SETS);
+        if let Some(same) = recent.find(|set| set.holds(descriptors.clone())) {
+            return Ok(same.raw);
+        }
         if shelf.taken == shelf.sets.len() {
             shelf.add_set(&self.device, layout)?;
         }
@@ -86,6 +92,10 @@ impl Shelf {
 }
 
 impl Set {
+    fn holds<'a>(&self, descriptors: impl Iterator<Item = &'a Descriptor>) -> bool {
+        descriptors.zip(&self.contents).all(|(it, held)| *held == Some(it.identity()))
+    }
+
     fn fill<'a>(
         &mut self,
         device: &Device,

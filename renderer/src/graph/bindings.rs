@@ -6,6 +6,9 @@ use bytemuck::Pod;
 
 use crate::backend::{Descriptor, Image, Sampler, Slice};
 
+/// Room for this many spares most lists from growing.
+const USUAL_COUNT: usize = 16;
+
 /// A shader may use any of these, and is refused if it uses anything else.
 #[derive(Clone, Default)]
 pub struct Bindings {
@@ -62,11 +65,14 @@ impl Bindings {
     }
 
     fn with(mut self, name: &'static str, descriptor: Descriptor) -> Self {
+        if self.descriptors.is_empty() {
+            self.descriptors.reserve(USUAL_COUNT);
+        }
         self.descriptors.push((name, descriptor));
         self
     }
 
-    pub(super) fn values(&self) -> impl Iterator<Item = &Descriptor> {
+    pub(super) fn values(&self) -> impl Iterator<Item = &Descriptor> + Clone {
         self.descriptors.iter().map(|(_, descriptor)| descriptor)
     }
 }

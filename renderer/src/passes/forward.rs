@@ -4,6 +4,7 @@
 //! holes, and layers of glass.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use ash::vk;
@@ -17,12 +18,13 @@ use super::shadows::Shadows;
 use super::sky::SkyLight;
 use super::water::Waters;
 use super::{Context, meshes};
+use crate::FastMap;
 use crate::backend::{Attachment, Blend, Depth, Image, ImageDesc, RasterState, Sampler};
 use crate::error::Result;
 use crate::frame::ModelId;
 use crate::graph::{Bindings, Draw, Graph, Raster};
 use crate::pipelines::Program;
-use crate::scene::{Batch, Plan};
+use crate::scene::{Batch, Look, Plan};
 use crate::shared::{Features, feature};
 
 type Shaders = &'static [&'static str];
@@ -185,24 +187,30 @@ impl<'a> Forward<'a> {
             // Only the samples under these meshes need a depth, and all of them would be slow.
             for batch in &plan.batches {
                 let program = context.scene_program(EXPORT_DEPTH_AT_MESH).with_features(0);
-                let draw = meshes::outline(context, &visible, batch, program, EXPORT_STATE);
-                let bindings = Bindings::default().fetch("depth_buffer", &self.depth);
-                draws.push(Draw { bindings, ..draw });
+                draws.push(meshes::outline(context, &visible, batch, program, EXPORT_STATE));
             }
         }
+        // In order of distance, a few looks come round again and again.
+        let mut dressed: FastMap<Look, (Program, Bindings)> = FastMap::default();
         for batch in &plan.batches {
             let state =
                 RasterState { depth: Depth::Test, blend: Blend::Transmit, ..RasterState::PLAIN };
             let program =
                 context.program(shaders(self.material(batch)).0).define_if(true, "SEE_THROUGH");
-            draws.push(meshes::draw(graph, context, &visible, batch, program, state)?);
+            let draw = meshes::outline(context, &visible, batch, program, state);
+            let (program, bindings) = match dressed.entry(batch.look) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(new) => {
+                    new.insert(meshes::dress(graph, context, batch, program)?).clone()
+                }
+            };
+            draws.push(Draw { program, bindings, ..draw });
         }
-        self.draw_over(
-            graph,
-            "see-through",
-            self.looking_through(behind_color, behind_depth),
-            draws,
-        )
+        let mut bindings = self.looking_through(behind_color, behind_depth);
+        if context.uses_compute_rasterizer {
+            bindings = bindings.fetch("depth_buffer", &self.depth);
+        }
+        self.draw_over(graph, "see-through", bindings, draws)
     }
 
     /// All that lighting and damage read.

@@ -12,6 +12,6 @@ mod store;
 pub use atlas::Atlas;
 pub use instances::{Group, Instances};
 pub use material::{Materials, SAMPLER_NAMES, checked_size, sampler, upload_texture};
-pub use plan::{Batch, Plan, Plans};
+pub use plan::{Batch, Look, Plan, Plans};
 pub use see_through::{SeeThrough, SeenWater};
 pub use store::{PoseWork, Skin, Store};

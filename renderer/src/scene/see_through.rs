@@ -1,10 +1,11 @@
 //! The order of everything that blends: what lies beyond water, then water, then the rest, each
 //! from back to front.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crumple_content::{Aabb, Geometry, Water, WaterBody};
-use nalgebra::{Matrix4, Vector4};
+use nalgebra::{Matrix4, Point3, Vector3};
 
 use super::plan::{Draft, Look};
 use super::store::StoredPiece;
@@ -47,14 +48,23 @@ impl SeenWater {
     }
 }
 
-struct Item<'a> {
+/// A see-through piece of an assembly, and the instances that have it.
+struct Layer<'a> {
     look: Look,
     piece: &'a StoredPiece,
+    instances: Range<u32>,
+    model: ModelId,
+    /// The radius of its waves, if it is water.
+    waves: Option<f32>,
+    refracts: bool,
+}
+
+/// One instance of a layer.
+struct Item<'a> {
+    layer: &'a Layer<'a>,
     instance: u32,
     distance: f32,
     height: f32,
-    water: Option<Box<SeenWater>>,
-    refracts: bool,
 }
 
 impl SeeThrough {
@@ -65,22 +75,22 @@ impl SeeThrough {
         instances: &Instances,
         view: &View,
     ) -> Result<Self> {
-        let (mut items, waters_overhead) = visible_items(store, plans, instances, view);
-        // Positive floats order as their bits do, and the keys are far cheaper to move than items.
-        items.sort_by_cached_key(|item| !item.distance.to_bits());
-        let water_level = items.iter().rfind(|item| item.water.is_some()).map(|item| item.height);
+        let layers = layers(store, plans, instances);
+        let items = visible_from_back_to_front(&layers, instances, view);
+        let waters: Vec<_> = items.iter().rev().filter(|it| it.layer.waves.is_some()).collect();
         let is_beyond_water = |item: &Item| {
-            let across = |level| (item.height > level) != (view.eye().y > level);
-            !item.refracts && water_level.is_some_and(across)
+            let across =
+                |water: &&Item| (item.height > water.height) != (view.eye().y > water.height);
+            !item.layer.refracts && waters.first().is_some_and(across)
         };
         let [mut beyond_water, mut water, mut nearer] = <[Draft; 3]>::default();
-        for item @ Item { look, piece, instance, .. } in &items {
-            let mut lods = piece.geometry.lods.clone();
-            let draft = match &item.water {
-                Some(seen) => {
-                    water.waves_radius = seen.water(store).waves_radius;
+        for item @ Item { layer, instance, .. } in &items {
+            let mut lods = layer.piece.geometry.lods.clone();
+            let draft = match layer.waves {
+                Some(radius) => {
+                    water.waves_radius = radius;
                     // A flat mesh simplifies to its corners, and waves need the rest.
-                    if water.waves_radius > 0.0 {
+                    if radius > 0.0 {
                         lods.end = lods.start + 1;
                     }
                     &mut water
@@ -88,61 +98,92 @@ impl SeeThrough {
                 None if is_beyond_water(item) => &mut beyond_water,
                 None => &mut nearer,
             };
-            draft.push(*look, piece.index, &lods, *instance..instance + 1);
+            draft.push(layer.look, layer.piece.index, &lods, *instance..instance + 1);
         }
         Ok(Self {
             beyond_water: beyond_water.stage(graph)?,
             water: water.stage(graph)?,
             nearer: nearer.stage(graph)?,
-            refracts: items.iter().any(|item| item.refracts),
-            waters: items.into_iter().rev().filter_map(|item| Some(*item.water?)).collect(),
-            waters_overhead,
+            refracts: items.iter().any(|item| item.layer.refracts),
+            waters: waters.iter().map(|it| it.layer.as_water(instances, it.instance)).collect(),
+            waters_overhead: waters_overhead(&layers, instances, view),
         })
     }
 }
 
-/// Culled here as well as on the GPU, so that water out of sight costs no copy of the scene.
-fn visible_items<'a>(
-    store: &'a Store,
-    plans: &Plans,
-    instances: &Instances,
-    view: &View,
-) -> (Vec<Item<'a>>, Vec<SeenWater>) {
-    let (planes, eye) = (view.planes(), view.eye());
-    let (mut items, mut overhead) = (Vec::new(), Vec::new());
+impl Layer<'_> {
+    /// The middle of an instance's box, and how far waves or dents may reach from there.
+    fn reach(&self, instances: &Instances, instance: u32) -> (Point3<f32>, Vector3<f32>) {
+        let (world_from_local, max_dent) = &instances.poses[instance as usize];
+        let bounds = self.piece.bounds.transformed(world_from_local);
+        (bounds.center(), (bounds.size() / 2.0).add_scalar(self.waves.unwrap_or(*max_dent)))
+    }
+
+    fn as_water(&self, instances: &Instances, instance: u32) -> SeenWater {
+        let (world_from_local, _) = &instances.poses[instance as usize];
+        SeenWater {
+            material: (self.model, self.piece.material),
+            bounds: self.piece.bounds.transformed(world_from_local),
+            geometry: self.piece.geometry.source.clone(),
+            world_from_geometry: world_from_local * self.piece.assembly_from_geometry,
+        }
+    }
+}
+
+fn layers<'a>(store: &'a Store, plans: &Plans, instances: &Instances) -> Vec<Layer<'a>> {
+    let mut layers = Vec::new();
     for (group, pieces) in instances.groups.iter().zip(&plans.see_through) {
         let Some(assembly) = store.assembly(group.kind.assembly) else { continue };
         let materials = store.materials(assembly.model);
-        for piece in pieces.iter().map(|&index| &assembly.pieces[index]) {
+        layers.extend(pieces.iter().map(|&index| {
+            let piece = &assembly.pieces[index];
             let material = materials.get(piece.material);
-            let look = Look::of(piece, group, assembly.model, material);
-            let refracts = materials.features(piece.material) & feature::REFRACTION != 0;
-            let waves = material.water.as_ref().map(|water| water.waves_radius);
-            for instance in group.instances.clone() {
-                let (world_from_local, max_dent) = &instances.poses[instance as usize];
-                let bounds = piece.bounds.transformed(world_from_local);
-                let (center, half) = (bounds.center(), bounds.size() / 2.0);
-                let half = half.add_scalar(waves.unwrap_or(*max_dent));
-                let water = waves.map(|_| SeenWater {
-                    material: (assembly.model, piece.material),
-                    bounds,
-                    geometry: piece.geometry.source.clone(),
-                    world_from_geometry: world_from_local * piece.assembly_from_geometry,
-                });
-                let offset = eye - center;
-                let may_be_under =
-                    offset.xz().abs() <= half.xz() && offset.y < half.y + 2.0 * view.near();
-                overhead.extend(water.clone().filter(|_| may_be_under));
-                let inside = |plane: &Vector4<f32>| {
-                    plane.dot(&center.to_homogeneous()) + plane.xyz().abs().dot(&half) >= 0.0
-                };
-                if planes.iter().all(inside) {
-                    let (distance, height) = (offset.norm_squared(), center.y);
-                    let water = water.map(Box::new);
-                    items.push(Item { look, piece, instance, distance, height, water, refracts });
-                }
+            Layer {
+                look: Look::of(piece, group, assembly.model, material),
+                piece,
+                instances: group.instances.clone(),
+                model: assembly.model,
+                waves: material.water.as_ref().map(|water| water.waves_radius),
+                refracts: materials.features(piece.material) & feature::REFRACTION != 0,
+            }
+        }));
+    }
+    layers
+}
+
+/// Culled here as well as on the GPU, so that water out of sight costs no copy of the scene.
+fn visible_from_back_to_front<'a>(
+    layers: &'a [Layer],
+    instances: &Instances,
+    view: &View,
+) -> Vec<Item<'a>> {
+    let planes = view.planes().map(|plane| (plane.xyz(), plane.xyz().abs(), plane.w));
+    let eye = view.eye();
+    let mut items = Vec::with_capacity(layers.iter().map(|layer| layer.instances.len()).sum());
+    for layer in layers {
+        for instance in layer.instances.clone() {
+            let (center, half) = layer.reach(instances, instance);
+            let is_inside = planes.iter().all(|(normal, magnitudes, offset)| {
+                normal.dot(&center.coords) + magnitudes.dot(&half) + offset >= 0.0
+            });
+            if is_inside {
+                let distance = (eye - center).norm_squared();
+                items.push(Item { layer, instance, distance, height: center.y });
             }
         }
     }
-    (items, overhead)
+    // Positive floats order as their bits do.
+    items.sort_by_key(|item| !item.distance.to_bits());
+    items
+}
+
+fn waters_overhead(layers: &[Layer], instances: &Instances, view: &View) -> Vec<SeenWater> {
+    let waters = layers.iter().filter(|layer| layer.waves.is_some());
+    let each = waters.flat_map(|layer| layer.instances.clone().map(move |it| (layer, it)));
+    let may_be_overhead = |&(layer, instance): &(&Layer, u32)| {
+        let (center, half) = layer.reach(instances, instance);
+        let offset = view.eye() - center;
+        offset.xz().abs() <= half.xz() && offset.y < half.y + 2.0 * view.near()
+    };
+    each.filter(may_be_overhead).map(|(layer, it)| layer.as_water(instances, it)).collect()
 }

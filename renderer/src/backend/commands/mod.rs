@@ -178,7 +178,7 @@ impl Commands {
     pub fn bind_set<'a>(
         &mut self,
         index: u32,
-        descriptors: impl Iterator<Item = &'a Descriptor>,
+        descriptors: impl Iterator<Item = &'a Descriptor> + Clone,
     ) -> Result<()> {
         let Pipeline { bind_point, layout, sets, .. } = Self::bound(&self.pipelines);
         let set = self.descriptors.take(&sets[index as usize], descriptors)?;
