@@ -236,3 +236,26 @@ fn an_artist_s_car_keeps_its_edited_rig_beside_it() {
     );
     session.finish();
 }
+
+#[test]
+#[ignore = "needs CRUMPLE_SHARED"]
+fn a_variant_and_an_edit_to_its_paint_are_saved_in_a_sister_folder() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("models/a.glb", std::fs::read(shared("models/vehicles/car_concept.glb")).unwrap());
+    let mut session = sandbox.headless(&TINY);
+    session.run(&["spawn models/a.glb", "select body 1"]);
+    let (first, variants) =
+        (session.ok("select")["materials"].take(), session.ok("variant")["variants"].take());
+    session.ok(&format!("edit variant {}", variants[1]));
+    let worn = session.ok("select")["materials"].take();
+    let new =
+        worn.as_array().unwrap().iter().find(|it| !first.as_array().unwrap().contains(it)).unwrap();
+    session.run(&[&format!("edit material {new} Roughness 0.125"), "saveedits scenes/a.toml"]);
+    assert!(sandbox.read("scenes/a.toml").contains("file = \"../models/a.glb\""));
+
+    session.run(&["open scenes/a.toml", "select body 1"]);
+    assert_eq!(session.ok("select")["materials"], worn);
+    assert_eq!(session.ok(&format!("edit material {new} Roughness"))["value"], 0.125);
+    session.finish();
+}

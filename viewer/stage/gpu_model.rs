@@ -13,6 +13,8 @@ pub(super) struct GpuModel {
     /// As their files have them.
     pub saved_materials: Vec<Material>,
     pub variants: Vec<Variant>,
+    /// The one that has been put on since the model was loaded.
+    pub variant: Option<usize>,
 }
 
 impl GpuModel {
@@ -29,7 +31,28 @@ impl GpuModel {
             materials: model.materials.clone(),
             saved_materials: model.materials.clone(),
             variants: model.variants.clone(),
+            variant: None,
         })
+    }
+
+    /// Puts on the variant of this name, in any case, if there is one.
+    pub fn wear(&mut self, name: &str) {
+        if let Some(index) = self.variants.iter().position(|it| it.name.eq_ignore_ascii_case(name))
+        {
+            self.variants[index].apply(&mut self.materials);
+            self.variant = Some(index);
+        }
+    }
+
+    /// What its files have for a material, in the variant that it wears.
+    pub fn saved(&self, index: usize) -> &Material {
+        let mut swaps = self.variant.iter().flat_map(|&it| &self.variants[it].swaps);
+        &self.saved_materials[swaps.find(|swap| swap.0 == index).map_or(index, |swap| swap.1)]
+    }
+
+    /// Whether anything is drawn with a material, which variants may only copy from.
+    pub fn is_drawn(&self, index: usize) -> bool {
+        self.variants.iter().flat_map(|it| &it.swaps).all(|swap| swap.1 != index)
     }
 
     /// Lets `edit` change the materials, and sends those that it did to the GPU.

@@ -38,25 +38,45 @@ impl Stage {
     /// Those of an object's materials that a scene file can change.
     pub fn outfit(&self, object: Object) -> impl Iterator<Item = Worn<'_>> {
         self.wardrobe(object).into_iter().flat_map(|(gpu, own)| {
-            own.map(|index| Worn { now: &gpu.materials[index], saved: &gpu.saved_materials[index] })
+            let drawn = own.filter(|&index| gpu.is_drawn(index));
+            drawn.map(|index| Worn { now: &gpu.materials[index], saved: gpu.saved(index) })
         })
     }
 
-    /// Lets `edit` change each material of an [outfit](Self::outfit), given its saved version.
+    /// Lets `edit` change each material of an [outfit](Self::outfit).
     pub fn edit_outfit(
         &mut self,
         renderer: &mut Renderer,
         object: Object,
-        mut edit: impl FnMut(&mut Material, &Material),
+        edit: impl FnMut(&mut Material),
     ) {
-        let Some((id, own)) = self.wardrobe(object).map(|(gpu, own)| (gpu.id, own)) else { return };
-        let mut edit_own = |gpu: &mut GpuModel| {
-            own.clone()
-                .for_each(|index| edit(&mut gpu.materials[index], &gpu.saved_materials[index]));
+        self.edit_wardrobe(renderer, object, |gpu, own| {
+            gpu.materials[own].iter_mut().for_each(edit)
+        });
+    }
+
+    /// Makes every material what its files say, in the variant that they say.
+    pub fn revert_materials(&mut self, renderer: &mut Renderer) {
+        self.edit_models(renderer, |gpu| {
+            gpu.materials.clone_from(&gpu.saved_materials);
+            gpu.variant = None;
+        });
+    }
+
+    /// The variants that a scene file can give an object, and the one put on since it was loaded.
+    pub fn variants_of(&self, object: Object) -> (Vec<&str>, Option<&str>) {
+        let is_prop = matches!(object, Object::Body(id) if self.world.prop(id).is_ok());
+        let Some((gpu, _)) = self.wardrobe(object).filter(|_| !is_prop) else {
+            return Default::default();
         };
-        self.gpu_models_mut()
-            .filter(|gpu| gpu.id == id)
-            .for_each(|gpu| gpu.edit(renderer, &mut edit_own));
+        let names: Vec<_> = gpu.variants.iter().map(|it| it.name.as_str()).collect();
+        let worn = gpu.variant.map(|index| names[index]);
+        (names, worn)
+    }
+
+    /// Like [`wear_variant`](Self::wear_variant), for one object and those that look the same.
+    pub fn dress_in(&mut self, renderer: &mut Renderer, object: Object, variant: &str) {
+        self.edit_wardrobe(renderer, object, |gpu, _| gpu.wear(variant));
     }
 
     /// Whether two objects look the same, and so are drawn with the very same materials.
@@ -72,12 +92,7 @@ impl Stage {
 
     /// Dresses every model that has a variant of this name, in any case.
     pub fn wear_variant(&mut self, renderer: &mut Renderer, name: &str) {
-        self.edit_models(renderer, |gpu| {
-            if let Some(variant) = gpu.variants.iter().find(|it| it.name.eq_ignore_ascii_case(name))
-            {
-                variant.apply(&mut gpu.materials);
-            }
-        });
+        self.edit_models(renderer, |gpu| gpu.wear(name));
     }
 
     fn gpu_models(&self) -> impl Iterator<Item = &GpuModel> {
@@ -98,6 +113,19 @@ impl Stage {
         let bodies = self.garage.0.iter_mut().map(|bay| &mut bay.gpu);
         let props = self.yard.designs.iter_mut().map(|(_, gpu)| gpu);
         scenery.chain(bodies).chain(props)
+    }
+
+    fn edit_wardrobe(
+        &mut self,
+        renderer: &mut Renderer,
+        object: Object,
+        edit: impl FnOnce(&mut GpuModel, Range<usize>),
+    ) {
+        if let Some((id, own)) = self.wardrobe(object).map(|(gpu, own)| (gpu.id, own))
+            && let Some(gpu) = self.gpu_models_mut().find(|gpu| gpu.id == id)
+        {
+            gpu.edit(renderer, |gpu| edit(gpu, own));
+        }
     }
 
     /// The model that draws an object, and those of its materials that a scene file can change.

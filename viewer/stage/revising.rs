@@ -83,7 +83,8 @@ impl Stage {
         mut rig: Rig,
     ) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
         let bay = self.garage.bay(old).ok_or("the design is not on the stage")?;
-        let (source, worn) = (bay.source.clone(), bay.gpu.materials.clone());
+        let (source, worn, variant) =
+            (bay.source.clone(), bay.gpu.materials.clone(), bay.gpu.variant);
         rig.model
             .materials
             .iter_mut()
@@ -93,6 +94,7 @@ impl Stage {
         let new = Arc::new(Design::new(rig).named(old.name()));
         self.garage.add(renderer, source.as_deref(), &new)?;
         self.garage.0.last_mut().expect("it was just added").gpu.edit(renderer, |gpu| {
+            gpu.variant = variant.filter(|&index| index < gpu.variants.len());
             for (new, old) in gpu.materials.iter_mut().zip(worn) {
                 *new = Material { is_pane: new.is_pane, ..old };
             }

@@ -1,8 +1,9 @@
 //! The commands behind the inspector.
 
 use std::path::Path;
+use std::slice::from_mut;
 
-use crumple_console::{Args, Command, Error, Outcome, Reply, quote};
+use crumple_console::{Args, Command, Outcome, Reply, quote};
 use crumple_content::{Entry, Stance};
 use crumple_sim::Ray;
 
@@ -22,8 +23,8 @@ pub fn commands() -> Vec<Command<App>> {
         ),
         Command::new(
             "edit",
-            "position|yaw|pitch|roll|scale|material|rig [WORD...]",
-            "Changes the selected object: `edit position X Y Z`, `edit yaw DEGREES`, `edit material NAME [PARAMETER [VALUE]]`, `edit rig [KEY [VALUE]]`.",
+            "position|yaw|pitch|roll|scale|variant|material|rig [VALUE...]",
+            "Changes the selected object: `edit position X Y Z`, `edit yaw DEGREES`, `edit variant NAME`, `edit material NAME [PARAMETER [VALUE]]`, `edit rig [KEY [VALUE]]`.",
             edit,
         ),
         Command::new(
@@ -88,32 +89,28 @@ fn selection(app: &App) -> Reply {
 fn edit(app: &mut App, args: &Args) -> Outcome {
     let object = app.selection().ok_or("nothing is selected; try `select body 1`")?;
     let mut stance = app.stance(object).unwrap_or_default();
-    let count = match args.text(0)?.to_lowercase().as_str() {
+    let numbers = match args.text(0)?.to_lowercase().as_str() {
         "material" => return edit_material(app, object, args),
         "rig" => return edit_rig(app, object, args),
-        "position" => set(args, &mut stance.position)?,
-        "yaw" => set(args, [&mut stance.yaw])?,
-        "pitch" => set(args, [&mut stance.pitch])?,
-        "roll" => set(args, [&mut stance.roll])?,
-        "scale" => set(args, [&mut stance.scale])?,
-        _ => 0,
+        "variant" if args.len() == 2 => {
+            app.edit_variant(object, args.text(1)?)?;
+            return Ok(Reply::default());
+        }
+        "position" => &mut stance.position[..],
+        "yaw" => from_mut(&mut stance.yaw),
+        "pitch" => from_mut(&mut stance.pitch),
+        "roll" => from_mut(&mut stance.roll),
+        "scale" => from_mut(&mut stance.scale),
+        _ => &mut [],
     };
-    if count == 0 || args.len() > 1 + count {
-        return Err(
-            "usage: edit position X Y Z, edit yaw|pitch|roll|scale NUMBER, edit material|rig ..."
-                .into(),
-        );
+    if numbers.is_empty() || args.len() != 1 + numbers.len() {
+        return Err("usage: edit position X Y Z, edit yaw|pitch|roll|scale NUMBER, edit variant NAME, edit material|rig ...".into());
+    }
+    for (index, number) in (1..).zip(numbers) {
+        *number = args.float(index)?;
     }
     app.move_object(object, stance)?;
     Ok(selection(app))
-}
-
-/// Fills some numbers from the arguments after the first, and counts them.
-fn set<'a>(args: &Args, numbers: impl IntoIterator<Item = &'a mut f32>) -> Result<usize, Error> {
-    numbers.into_iter().try_fold(0, |count, number| {
-        *number = args.float(count + 1)?;
-        Ok(count + 1)
-    })
 }
 
 fn edit_material(app: &mut App, object: Object, args: &Args) -> Outcome {

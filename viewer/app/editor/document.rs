@@ -149,11 +149,18 @@ pub fn one_or_list(values: impl IntoIterator<Item = Value>) -> Value {
         .map_or_else(|all| Array::from_iter(all).into(), |[one]| one)
 }
 
-/// How the file at `from` names another: relatively if that is in or below the same folder, so that
-/// the two can move together.
+/// How the file at `from` names another: relatively if that is nearby, so that a project can move.
 pub fn reference(file: &Path, from: &Path) -> anyhow::Result<String> {
     let (file, from) = (std::path::absolute(file)?, std::path::absolute(from)?);
-    let path = from.parent().and_then(|folder| file.strip_prefix(folder).ok()).unwrap_or(&file);
+    let relative = |(climb, shared): (&str, &Path)| {
+        let path = Path::new(climb).join(file.strip_prefix(shared.parent().map(|_| shared)?).ok()?);
+        // Above a link, `..` leads somewhere else.
+        let arrives =
+            || Some(from.with_file_name(&path).canonicalize().ok()? == file.canonicalize().ok()?);
+        (climb.is_empty() || arrives()?).then_some(path)
+    };
+    let nearby = ["", "..", "../.."].into_iter().zip(from.ancestors().skip(1)).find_map(relative);
+    let path = nearby.unwrap_or_else(|| file.clone());
     let name = path.to_str().with_context(|| format!("{} is not valid Unicode", path.display()))?;
     Ok(name.to_owned())
 }

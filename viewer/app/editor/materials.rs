@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use crumple_console::did_you_mean;
 use crumple_content::{Material, Value};
 
@@ -36,8 +36,6 @@ pub fn named(stage: &Stage, object: Object) -> Vec<Worn<'_>> {
 
 /// What would have to be written for an object to look as it does.
 pub fn changes(stage: &Stage, object: Object) -> Vec<Change> {
-    // A material of another name is one that `variant` has put on.
-    let is_edited = |it: &Worn| it.now != it.saved && it.now.name == it.saved.name;
     let change = |Worn { now, saved }: Worn| {
         let (mut saved, kind) = (saved.clone(), now.type_name());
         let new_type = (saved.type_name() != kind).then(|| (TYPE, Value::Text(kind.into())));
@@ -47,10 +45,33 @@ pub fn changes(stage: &Stage, object: Object) -> Vec<Change> {
         let values: Vec<_> = new_type.into_iter().chain(changed).collect();
         (!values.is_empty()).then(|| Change { material: now.clone(), values })
     };
-    named(stage, object).into_iter().filter(is_edited).filter_map(change).collect()
+    named(stage, object).into_iter().filter(|it| it.now != it.saved).filter_map(change).collect()
+}
+
+/// Whether an object looks other than its files say.
+pub fn is_edited(stage: &Stage, object: Object) -> bool {
+    stage.variants_of(object).1.is_some() || !changes(stage, object).is_empty()
 }
 
 impl App {
+    /// Puts one of its glTF variants on an object.
+    pub(in crate::app) fn edit_variant(
+        &mut self,
+        object: Object,
+        name: &str,
+    ) -> anyhow::Result<()> {
+        let (names, _) = self.stage.variants_of(object);
+        let hint = did_you_mean(name, names.iter().copied());
+        ensure!(
+            names.iter().any(|it| it.eq_ignore_ascii_case(name)),
+            "{} has no variant {name:.80}{hint}",
+            self.title(object)
+        );
+        self.stage.dress_in(&mut self.renderer, object, name);
+        self.editor.has_edits = true;
+        Ok(())
+    }
+
     /// One of an object's materials, by its name in any case.
     pub(super) fn material_of(&self, object: Object, name: &str) -> anyhow::Result<&Material> {
         let all = || self.stage.outfit(object).map(|it| it.now);
@@ -76,7 +97,7 @@ impl App {
 
     pub(super) fn repaint(&mut self, object: Object, changes: &[Change]) {
         for change in changes {
-            self.stage.edit_outfit(&mut self.renderer, object, |material, _| {
+            self.stage.edit_outfit(&mut self.renderer, object, |material| {
                 if material.name.eq_ignore_ascii_case(&change.material.name) {
                     // Two materials of one name may be of different types.
                     change.values.iter().for_each(|(name, value)| _ = set(material, name, value));

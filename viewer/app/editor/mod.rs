@@ -191,9 +191,7 @@ impl App {
             // It may be gone.
             self.put(object, from).ok();
         }
-        for object in self.stage.objects() {
-            self.stage.edit_outfit(&mut self.renderer, object, Clone::clone_from);
-        }
+        self.stage.revert_materials(&mut self.renderer);
         self.revert_rigs()?;
         self.editor.has_edits = false;
         Ok(())
@@ -204,15 +202,19 @@ impl App {
         if !self.editor.has_edits {
             return reload(self);
         }
-        let edits = |object| (object, self.title(object), materials::changes(&self.stage, object));
+        let edits = |object| {
+            let variant = self.stage.variants_of(object).1.map(str::to_owned);
+            (object, self.title(object), variant, materials::changes(&self.stage, object))
+        };
         let before: Vec<_> = self.stage.objects().into_iter().map(edits).collect();
         let designs: Vec<_> = self.stage.vehicle_designs().cloned().collect();
         let outcome = reload(self);
-        for (object, title, changes) in before {
+        for (object, title, variant, changes) in before {
             if self.title(object) != title {
                 self.editor.moves.remove(&object);
                 continue;
             }
+            variant.inspect(|name| self.stage.dress_in(&mut self.renderer, object, name));
             self.repaint(object, &changes);
             if let (Object::Scenery(_), Some(&Move { to, .. })) =
                 (object, self.editor.moves.get(&object))

@@ -117,8 +117,8 @@ impl App {
         }
         let cache: Option<&Path> = self.folders.cache.as_deref();
         // The error's line is the draft's, which nobody can see.
-        let rig =
-            Rig::from_text(&draft.path, &draft.text(), cache).map_err(|it| anyhow!(it.message))?;
+        let rig = Rig::from_text(&draft.path, &draft.text(), cache)
+            .map_err(|it| if it.path == draft.path { anyhow!(it.message) } else { it.into() })?;
         for design in designs {
             self.stage
                 .rerig(&mut self.renderer, &design, rig.clone())

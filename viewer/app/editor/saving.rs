@@ -83,6 +83,9 @@ impl App {
                     file.display()
                 );
                 ensure!(!file.exists(), "{} exists already; pick another name", file.display());
+                // The names in it may lead out of its folder, which has to be there for that.
+                let made = file.parent().map_or(Ok(()), std::fs::create_dir_all);
+                made.with_context(|| format!("cannot write {}", file.display()))?;
                 Ok(Some(file.to_owned()))
             }
             (None, None) if self.scene_has_edits() => bail!(
@@ -95,7 +98,7 @@ impl App {
     }
 
     fn scene_has_edits(&self) -> bool {
-        let is_repainted = |object| !materials::changes(&self.stage, object).is_empty();
+        let is_repainted = |object| materials::is_edited(&self.stage, object);
         !self.editor.moves.is_empty()
             || self.editor.rigs.contains_key(&None)
             || self.stage.objects().into_iter().any(is_repainted)

@@ -33,8 +33,9 @@ impl SceneDraft {
         for object in app.stage.objects() {
             let changes = materials::changes(&app.stage, object);
             let moved = app.editor.moves.get(&object).map(|it| it.to);
-            let is_wanted =
-                moved.is_some() || !changes.is_empty() || app.selection() == Some(object);
+            let is_wanted = moved.is_some()
+                || materials::is_edited(&app.stage, object)
+                || app.selection() == Some(object);
             let table = match (draft.table_of(object), object) {
                 (Some(table), _) => table,
                 (None, Object::Body(id)) if is_wanted => draft.add_body(app, id)?,
@@ -42,6 +43,8 @@ impl SceneDraft {
             };
             let table: Vec<_> = table.iter().map(String::as_str).collect();
             moved.map_or(Ok(()), |stance| draft.set_stance(&table, Freedom::of(object), stance))?;
+            let (_, variant) = app.stage.variants_of(object);
+            variant.map_or(Ok(()), |name| draft.set(&table, "variant", name.into()))?;
             changes.iter().try_for_each(|change| draft.set_material(&table, object, change))?;
             if let Some(file) =
                 car_rig.filter(|_| app.design_of(object).is_some_and(|it| rigs::key(it).is_none()))

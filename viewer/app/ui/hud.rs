@@ -55,10 +55,11 @@ pub fn show(ui: &Ui, picture: Rect, app: &App, loading: Option<&Path>) {
     }
     // A panel has the user's attention, and leaves little of the picture.
     let has_panel = picture.width() < ui.ctx().content_rect().width() - 1.0;
-    let has_help = app.settings.help && loading.is_none() && !has_panel;
+    let (is_small, is_tour) =
+        (picture.width() < ROOMY.x || picture.height() < ROOMY.y, app.tour.is_some());
+    let has_help = app.settings.help && loading.is_none() && !has_panel && !(is_small && is_tour);
     if has_help {
-        let is_brief =
-            app.tour.is_some() || picture.width() < ROOMY.x || picture.height() < ROOMY.y;
+        let is_brief = is_small || is_tour;
         card(ui, "help", picture, Align2::LEFT_BOTTOM, |ui| show_help(ui, app, is_brief));
     }
     if app.settings.notices {

@@ -15,6 +15,14 @@ use crate::{Object, Worn};
 const FIRST_SHOWN: usize = 5;
 
 pub fn show(ui: &mut Ui, app: &mut App, object: Object) -> Option<anyhow::Result<()>> {
+    let (variants, worn) = app.stage.variants_of(object);
+    let variant =
+        |ui: &mut Ui| widgets::choice(ui, "variant", worn.unwrap_or("As loaded"), &variants);
+    if !variants.is_empty()
+        && let Some(name) = row(ui, "Variant", "One of the model's own sets of materials.", variant)
+    {
+        return Some(app.edit_variant(object, &name));
+    }
     let outfit = materials::named(&app.stage, object);
     let worn = *outfit.iter().find(|it| it.now.name == app.editor.material).or(outfit.first())?;
     let name = worn.now.name.clone();
