@@ -159,13 +159,14 @@ pub struct Body<'a> {
     pub resolution: [u32; 3],
     /// How far each node has moved. `None` draws the body whole.
     pub dents: Option<NodeData<'a, [f32; 3]>>,
-    /// Each node's cover of dust, mud, snow and wet, 0 to 1. `None` draws the body clean.
-    pub dirt: Option<NodeData<'a, [f32; 4]>>,
-    /// Each node's rank of those channels, 0 to 1: the higher lies on top. `None` keeps the fixed order.
-    pub dirt_ranks: Option<NodeData<'a, [f32; 4]>>,
-    /// Each node's scratch cover, 0 to 1, and the direction of the scratches: 0 runs along
-    /// the body and 1 across it. `None` draws no scratches.
-    pub scratches: Option<NodeData<'a, [f32; 2]>>,
+    /// Each node's cover of dust, mud, snow and wet, 0 to 65535. `None` draws the body clean.
+    pub dirt: Option<NodeData<'a, [u16; 4]>>,
+    /// Each node's rank of those channels, in two bits each from the lowest: the higher lies on top.
+    /// `None` keeps the fixed order.
+    pub dirt_ranks: Option<NodeData<'a, u8>>,
+    /// Each node's scratch cover, 0 to 255, and the direction of the scratches: 0 runs along
+    /// the body and 255 across it. `None` draws no scratches.
+    pub scratches: Option<NodeData<'a, [u8; 2]>>,
 }
 
 /// One value for each node of a body.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crumple_content::Aabb;
 use crumple_content::rig::{Group, Pane, Rig, Role};
 use nalgebra::{Point3, Vector3};
 use rapier3d::parry::query::RayCast;
@@ -26,6 +27,8 @@ pub struct Design {
     /// Each group's undamaged surface, in the body's space.
     surfaces: Vec<(Role, TriMesh)>,
     pub(crate) parts: Vec<PartShape>,
+    /// All that its parts can reach as they swing.
+    pub(crate) swept: Aabb,
     pub(crate) hull: SharedShape,
     /// One for each of the rig's panes that has any glass.
     pane_shapes: Vec<Option<PaneShape>>,
@@ -45,11 +48,12 @@ impl Design {
             let surface = surfaces.iter().find(|(role, _)| *role == Role::Part(index));
             PartShape::new(part, surface.map_or_else(Vec::new, |(_, mesh)| spread_points(mesh)))
         };
-        let parts = rig.parts.iter().enumerate().map(part_shape).collect();
+        let parts: Vec<PartShape> = rig.parts.iter().enumerate().map(part_shape).collect();
         let described = encoding::portable(&(rig.to_file(String::new()), rig.profile));
         Self {
             asset: Asset { name: rig.model.name.clone(), hash: xxh3_64(&described) },
             hull: hull::undamaged(&rig),
+            swept: parts.iter().map(PartShape::swept).fold(rig.bounds, Aabb::union),
             parts,
             surfaces,
             pane_shapes,

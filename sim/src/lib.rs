@@ -23,6 +23,7 @@ mod design;
 mod dirt;
 mod effects;
 mod error;
+mod four;
 mod glass;
 mod hull;
 mod net;

@@ -6,7 +6,7 @@ use crumple_content::rig::{Handling, Rig, Wheel};
 use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
-use crate::physics::{GRAVITY, Motion, Physics, Ray, SCENERY};
+use crate::physics::{GRAVITY, Motion, Physics, Ray};
 use crate::{Damage, Error, STEP};
 
 /// Full locks a second.
@@ -200,7 +200,7 @@ impl Carried<'_> {
         let headroom = travel + wheel.radius / 2.0;
         let origin = pose * (hub(wheel) + state.bent.translation.vector) + up * headroom;
         let at_rest = headroom + wheel.radius;
-        let road = physics.probe(Ray { origin, direction: -up }, at_rest + travel, SCENERY, None);
+        let road = physics.probe(Ray { origin, direction: -up }, at_rest + travel);
         let Some(road) = road.filter(|road| road.normal.dot(&up) > 0.5) else {
             (state.lift, state.load) = ((state.lift - 2.0 * STEP).max(-travel), 0.0);
             state.road = None;

@@ -1,8 +1,13 @@
 //! A server and its clients as real processes, over UDP on loopback.
 
-use serde_json::Value;
+use std::net::UdpSocket;
+use std::time::{Duration, SystemTime};
 
-use crate::support::{Sandbox, Session, TINY, wait_for};
+use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
+use renet_netcode::{ClientAuthentication, ConnectToken, NetcodeClientTransport};
+use serde_json::{Value, json};
+
+use crate::support::{Display, Sandbox, Session, TINY, wait_for};
 
 /// A server on a free port, with no Vulkan driver to be had, and its address.
 fn serve<'a>(sandbox: &'a Sandbox, arguments: &[&str]) -> (Session<'a>, String) {
@@ -56,7 +61,7 @@ fn clients_crash_come_late_and_vanish_and_all_agree() {
     assert!(late.ok(&format!("inspect {target}"))["dirt"]["mud"].as_f64() > Some(0.45));
 
     drop(second);
-    let stranger = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let stranger = UdpSocket::bind("127.0.0.1:0").unwrap();
     (0..200_u8).for_each(|byte| _ = stranger.send_to(&vec![byte; 7 * usize::from(byte)], &address));
     server.ok(&format!("repair {car}"));
     wait_for_agreement(&mut server, &mut [&mut first, &mut late]);
@@ -85,6 +90,93 @@ fn a_server_with_a_key_admits_only_those_who_have_it() {
     wait_for_agreement(&mut server, &mut [&mut client]);
     client.run(&["leave", "spawn car 9 0 0"]);
     client.finish();
+    server.ok("quit");
+    server.finish();
+}
+
+/// Connects as the program does, and sends bursts of one message until the server hangs up.
+fn flood(address: &str, channel: u8, message: &[u8]) {
+    let (now, protocol) =
+        (SystemTime::UNIX_EPOCH.elapsed().unwrap(), u64::from_le_bytes(*b"Crumple1"));
+    // The name that servers go by in a token. The datagrams go to `address` alone.
+    let name = vec!["0.0.0.0:0".parse().unwrap()];
+    let mut connect_token =
+        ConnectToken::generate(now, protocol, 600, now.as_nanos() as u64, -1, name, None, &[0; 32])
+            .unwrap();
+    connect_token.server_addresses[0] = Some(address.parse().unwrap());
+    let (pass, socket) =
+        (ClientAuthentication::Secure { connect_token }, UdpSocket::bind("127.0.0.1:0").unwrap());
+    let mut transport = NetcodeClientTransport::new(now, pass, socket).unwrap();
+
+    let reliable = SendType::ReliableOrdered { resend_time: Duration::from_millis(200) };
+    let config = |(channel_id, send_type)| ChannelConfig {
+        channel_id,
+        max_memory_usage_bytes: 1 << 24,
+        send_type,
+    };
+    let channels = Vec::from([(0, reliable), (1, SendType::Unreliable)].map(config));
+    let mut client = RenetClient::new(ConnectionConfig {
+        server_channels_config: channels.clone(),
+        client_channels_config: channels,
+        ..ConnectionConfig::default()
+    });
+    let mut has_sent = false;
+    wait_for("the server to drop a flooder", || {
+        client.update(Duration::from_millis(20));
+        transport.update(Duration::from_millis(20), &mut client).err().map(drop).or_else(|| {
+            if client.is_connected() {
+                (0..1000).for_each(|_| client.send_message(channel, message.to_vec()));
+                has_sent |= transport.send_packets(&mut client).is_ok();
+            }
+            None
+        })
+    });
+    assert!(has_sent);
+}
+
+#[test]
+fn flooding_and_malformed_clients_are_dropped_and_the_others_drive_on() {
+    let homes = [(); 2].map(|()| Sandbox::new());
+    let (mut server, address) = serve(&homes[0], &["empty"]);
+    let (mut honest, car) = join(&homes[1], &address);
+    // An empty batch of reports is well formed, however often it is sent.
+    let floods = [(1, &[0, 0, 1, 0][..], "sends too much"), (0, &[0xff; 40], "malformed")];
+    for (channel, message, why) in floods {
+        std::thread::scope(|scope| {
+            scope.spawn(|| flood(&address, channel, message));
+            honest.run(&[&format!("hit {car} 0 0.5 9 0 0 -1 6"), "step 20"]);
+        });
+        assert!(server.log().contains(why), "{}", server.log());
+    }
+    wait_for_agreement(&mut server, &mut [&mut honest]);
+    assert_eq!(server.ok("stats")["clients"], json!([car]));
+    let reports = honest.ok("net");
+    assert!(reports["confirmed"].as_u64() >= Some(2) && reports["rejected"] == 0, "{reports}");
+    honest.finish();
+    server.ok("quit");
+    server.finish();
+}
+
+#[test]
+fn a_window_joins_in_a_car_of_its_own_and_drives_it_by_keys() {
+    let homes = [(); 2].map(|()| Sandbox::new());
+    for home in &homes {
+        home.write("cars/light.toml", "model = 'car'\n[handling]\nmass = 900");
+    }
+    let (mut server, address) = serve(&homes[0], &["empty", "--car=cars/light.toml"]);
+    let joining = ["--join", &address, "--car=cars/light.toml"];
+    let window = Display::open(&homes[1], "us", &[&TINY[2..], &joining].concat());
+    wait_for("the car", || homes[1].read("stderr.log").contains("driving body 1").then_some(()));
+    window.xdotool(&["keydown", "w"]);
+    let start = server.ok("inspect 1")["position"][2].as_f64().unwrap();
+    wait_for("it to drive", || {
+        server.ok("inspect 1")["position"][2].as_f64().filter(|z| *z > start + 0.5)
+    });
+    window.xdotool(&["keyup", "w"]);
+    assert!(!homes[1].read("stderr.log").contains("built-in"));
+    window.toggle_console();
+    window.enter("quit");
+    window.finish();
     server.ok("quit");
     server.finish();
 }

@@ -1,6 +1,8 @@
 //! Worlds are saved, loaded, recorded, replayed and exported from the console.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -20,7 +22,7 @@ fn a_loaded_world_looks_the_same_and_goes_on_identically() {
     let mut session = sandbox.headless(&["first/yard.toml", "--size=160x90"]);
     session.run(&["spawn car 0 0 6 180", "Crushform.Parts.AjarSpeed 200", "dirt 1 mud 0.3"]);
     session.run(&["hit 1 3 0.55 0.2 -1 0 0 33", "launch 2 0 0 -18", "step 9", CAMERA]);
-    session.ok("save first/crash.save");
+    session.run(&["material paint roughness 0.9", "save first/crash.save"]);
     let (picture, saved) = (session.screenshot(), hash(&mut session));
     session.ok("step 12");
     let later = hash(&mut session);
@@ -31,6 +33,8 @@ fn a_loaded_world_looks_the_same_and_goes_on_identically() {
     fs::rename(sandbox.path("first"), sandbox.path("moved")).unwrap();
     let mut session = sandbox.headless(&["empty", "--size=160x90"]);
     assert_eq!(session.ok("load moved/crash.save")["exact"], true);
+    assert_eq!(session.ok("material paint roughness")["value"], 0.9);
+    assert!(session.screenshot().changed(&picture, 8) < 0.001, "the camera is back");
     session.ok(CAMERA);
     assert_eq!((session.screenshot().changed(&picture, 0), hash(&mut session)), (0.0, saved));
     assert_eq!(session.ok("Crushform.Parts.AjarSpeed")["value"], 200.0);
@@ -78,6 +82,42 @@ fn bad_files_are_refused_and_nothing_is_lost() {
     }
     assert_eq!((hash(&mut session), fs::read(sandbox.path("good.save")).unwrap()), (before, good));
     session.finish();
+}
+
+/// The program, started by a shell after some commands of its own.
+fn after_shell<'a>(sandbox: &'a Sandbox, commands: &str) -> Session<'a> {
+    let (program, mut shell) = (sandbox.drawing(&TINY), Command::new("sh"));
+    shell.args(["-c", &format!("{commands}; exec \"$@\" --headless --json"), "sh"]);
+    shell.arg(program.get_program()).args(program.get_args()).current_dir(sandbox.path(""));
+    shell.envs(program.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    Session::start(sandbox, shell)
+}
+
+#[test]
+fn a_failed_write_or_a_kill_during_a_save_leaves_the_old_file_whole() {
+    let sandbox = Sandbox::new();
+    let mut session = after_shell(&sandbox, "umask 027; trap '' XFSZ");
+    session.run(&["spawn car", "hit 1 3 0.55 0 -1 0 0 9", "save crash.save", "export 1 car.glb"]);
+    for name in ["crash.save", "car.glb"] {
+        assert_eq!(fs::metadata(sandbox.path(name)).unwrap().permissions().mode() & 0o777, 0o640);
+    }
+    let (old, saved) = (fs::read(sandbox.path("crash.save")).unwrap(), hash(&mut session));
+    let files = || fs::read_dir(sandbox.path("")).unwrap().count();
+    session.ok("spawn car 9 0 0");
+    let before = files();
+    session.limit_files_to(old.len() / 2);
+    assert!(session.error("save crash.save").contains("cannot write crash.save"));
+    assert_eq!((files(), session.ok("bodies")["bodies"][1]["body"].take()), (before, json!(2)));
+    drop(session);
+
+    let mut session = sandbox.headless(&TINY);
+    assert_eq!(session.ok("load crash.save")["exact"], true);
+    assert_eq!(hash(&mut session), saved);
+    session.ok("spawn car 9 0 0");
+    session.limit_files_to(old.len() / 2);
+    session.die_of("save crash.save");
+    assert_eq!(files(), before + 1, "it died while it wrote the draft");
+    assert_eq!(fs::read(sandbox.path("crash.save")).unwrap(), old);
 }
 
 #[test]

@@ -6,10 +6,11 @@ use nalgebra::{Matrix3, Point3, Vector3};
 use rayon::prelude::*;
 
 use super::survey::{Island, Survey, area, center_of_area, extent};
+use crate::Aabb;
 
 /// How much wider a wheel may be one way than another. An octagon is 1.08.
 const MAX_OUT_OF_ROUND: f32 = 1.1;
-/// The smallest wheel, as a share of the model's radius.
+/// The smallest wheel, as a share of the radius that the middles of the model's meshes lie within.
 const MIN_SIZE: f32 = 0.01;
 /// Only the largest round meshes can be tyres; the rest are bolts.
 const MAX_CANDIDATES: usize = 512;
@@ -44,7 +45,9 @@ impl Disc {
     fn absorb(&mut self, other: &Self) -> bool {
         let (along, off_axis) = self.locate(other.center);
         let gap = along.abs() - self.half_width - other.half_width;
-        let belongs = off_axis < self.radius && gap < 0.15 * self.radius;
+        // A turntable or a dome is round too, but not about a wheel's axle.
+        let is_alike = other.axis.dot(&self.axis).abs() > 0.9;
+        let belongs = is_alike && off_axis < self.radius && gap < 0.15 * self.radius;
         if belongs && off_axis < 0.1 * self.radius && other.radius > 0.8 * self.radius {
             let ends = [along - other.half_width, along + other.half_width];
             *self =
@@ -56,7 +59,9 @@ impl Disc {
 
 /// Every round assembly in the model, largest first.
 pub fn find(survey: &Survey) -> Vec<Disc> {
-    let smallest = MIN_SIZE * survey.bounds().radius();
+    // A ground plane may dwarf the car, but its middle lies near the car's.
+    let middles = Aabb::from_points(survey.islands.iter().map(|island| island.bounds.center()));
+    let smallest = MIN_SIZE * middles.radius();
     let large = survey.islands.par_iter().filter(|island| island.bounds.radius() > smallest);
     let mut discs: Vec<Disc> = large.flat_map_iter(discs_of).collect();
     discs.sort_by(|a, b| b.radius.total_cmp(&a.radius));

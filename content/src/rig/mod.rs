@@ -7,6 +7,7 @@ mod file;
 mod fit;
 mod glazing;
 mod groups;
+mod nose;
 mod orient;
 mod panes;
 mod parts;

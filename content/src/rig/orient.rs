@@ -1,15 +1,13 @@
 //! Works out which way a model stands and faces, and how large it is meant to be.
 
-use nalgebra::{Matrix3, Matrix4, Point3, Vector3};
+use nalgebra::{Matrix3, Matrix4, Vector3};
 
 use super::discs::{self, Disc};
+use super::nose;
 use super::spec::{Orientation, Wheel, round, rounded};
 use super::survey::{Island, Survey, extent};
+use crate::Aabb;
 
-const FRONT: &str = "front fl fr lf rf hood bonnet bonet headlight headlamp windshield \
-                     windscreen grill grille steering wiper dash dashboard";
-const REAR: &str = "rear back rl rr bl br trunk boot bootlid tailgate taillight taillamp \
-                    brakelight exhaust spoiler";
 /// Metres in a centimetre, a millimetre and an inch.
 const UNITS: [f32; 3] = [0.01, 0.001, 0.0254];
 
@@ -22,8 +20,8 @@ pub fn place(
     let discs = discs::find(survey);
     let up = given.map_or_else(|| find_up(survey, &discs), |it| Vector3::from(it.up).normalize());
     let wheels = discs::standing(&discs, &up);
-    if remove_backdrop(survey, &wheels, &up) {
-        notes.push("left out the ground that is modelled under the wheels".into());
+    if survey.islands.extract_if(.., |island| is_backdrop(island, &wheels, &up)).count() > 0 {
+        notes.push("left out the ground or backdrop that is modelled round it".into());
     }
     let orientation = given.unwrap_or_else(|| detect(survey, &wheels, up, notes));
 
@@ -65,28 +63,34 @@ fn rotation(orientation: &Orientation) -> Matrix3<f32> {
 
 fn find_up(survey: &Survey, discs: &[Disc]) -> Vector3<f32> {
     let axes = [Vector3::y(), Vector3::z(), Vector3::x()];
-    let stands = |up: &Vector3<f32>| {
-        discs::standing(discs, up).first().is_some_and(|wheel| {
-            let [low, high] = span(&survey.islands, up);
-            (low + high) / 2.0 > wheel.center.coords.dot(up)
-        })
+    // Stood on its end, a car may seem to rest on its round lamps.
+    let footing = |up: Vector3<f32>| {
+        let wheels = Some(discs::standing(discs, &up)).filter(|it| !it.is_empty())?;
+        let body = survey.islands.iter().filter(|island| !is_backdrop(island, &wheels, &up));
+        let [low, high] = extent(body.flat_map(Island::points).map(|it| it.coords.dot(&up)));
+        let stands = (low + high) / 2.0 > wheels[0].center.coords.dot(&up);
+        stands.then(|| (up, wheels.iter().map(|wheel| wheel.radius.powi(2)).sum::<f32>()))
     };
-    axes.into_iter().flat_map(|up| [up, -up]).find(stands).unwrap_or(Vector3::y())
+    let footings = axes.into_iter().flat_map(|up| [up, -up]).filter_map(footing);
+    let best = footings.reduce(|best, next| if next.1 > 1.05 * best.1 { next } else { best });
+    best.map_or(Vector3::y(), |(up, _)| up)
 }
 
 fn span(islands: &[Island], along: &Vector3<f32>) -> [f32; 2] {
     extent(islands.iter().flat_map(Island::points).map(|point| point.coords.dot(along)))
 }
 
-/// Removes shadow planes and pedestals, and says whether there were any.
-fn remove_backdrop(survey: &mut Survey, wheels: &[Disc], up: &Vector3<f32>) -> bool {
-    let Some(wheel) = wheels.first() else { return false };
-    let before = survey.islands.len();
-    let ground = wheel.bottom(up) + 0.1 * wheel.radius;
-    survey.islands.retain(|island| {
-        island.bounds.radius() < wheel.radius || island.points().any(|p| p.coords.dot(up) > ground)
-    });
-    survey.islands.len() < before
+/// Whether it is a shadow plane, a pedestal or a studio's wall.
+fn is_backdrop(island: &Island, wheels: &[Disc], up: &Vector3<f32>) -> bool {
+    let Some(wheel) = wheels.first().filter(|it| island.bounds.radius() > it.radius) else {
+        return false;
+    };
+    let stance = Aabb::from_points(wheels.iter().map(|it| it.center)).radius() + wheel.radius;
+    let is_below = |share: f32| {
+        island.points().all(|point| point.coords.dot(up) <= wheel.bottom(up) + share * wheel.radius)
+    };
+    let size = island.bounds.radius() / stance;
+    size > 4.0 || is_below(if size > 1.5 { 0.8 } else { 0.1 })
 }
 
 fn detect(
@@ -100,7 +104,10 @@ fn detect(
     } else {
         let along = snapped(lateral(wheels).cross(&up).normalize());
         let [tail, nose] = span(&survey.islands, &along);
-        let votes = nose_votes(survey, wheels, &along, &up);
+        let votes = nose::votes(survey, wheels, &along, &up);
+        if votes.abs() < nose::SURE {
+            notes.push("its front is a guess; if it drives backwards, run `crumple rig` and turn `forward` round".into());
+        }
         (along * votes.signum(), life_size(nose - tail, 2.2..=20.0, 4.4))
     };
     if scale != 1.0 {
@@ -128,31 +135,4 @@ fn lateral(wheels: &[Disc]) -> Vector3<f32> {
 /// The nearest coordinate axis, if `direction` is within about a degree of it.
 fn snapped(direction: Vector3<f32>) -> Vector3<f32> {
     if direction.amax() > 0.9998 { direction.map(f32::round) } else { direction }
-}
-
-/// Positive if the nose lies towards `along`.
-fn nose_votes(survey: &Survey, wheels: &[Disc], along: &Vector3<f32>, up: &Vector3<f32>) -> f32 {
-    let [tail, nose] = span(&survey.islands, along);
-    let station = |p: Point3<f32>| (2.0 * p.coords.dot(along) - tail - nose) / (nose - tail);
-
-    let mut names = 0.0;
-    for islands in survey.islands.chunk_by(|a, b| a.source == b.source) {
-        let words = survey.words(islands[0].source);
-        let side = f32::from(words.any(FRONT)) - f32::from(words.any(REAR));
-        names += side * station(super::survey::bounds_of(islands).center());
-    }
-
-    let is_steered = |wheel: &&Disc| wheel.axis.dot(along).abs() > 0.1;
-    let steered: f32 = wheels.iter().filter(is_steered).map(|wheel| station(wheel.center)).sum();
-
-    // A hood is lower than a boot, and far lower than the back of a van.
-    let points = survey.islands.iter().flat_map(Island::points);
-    let top = |side: f32| {
-        let end = points.clone().filter(|&point| station(point) * side > 0.6);
-        extent(end.map(|point| point.coords.dot(up)))[1]
-    };
-    let shape = ((top(-1.0) - top(1.0)) / wheels[0].radius).clamp(-1.0, 1.0);
-
-    let gltf_convention = along.z;
-    names.clamp(-2.0, 2.0) + steered + 0.5 * gltf_convention + 0.4 * shape
 }

@@ -152,6 +152,16 @@ fn by_shape<'a>(survey: &'a Survey, body: &Aabb, wheels: &[Wheel]) -> Vec<Candid
             continue;
         }
         let mut region = grown(bounds, 0.04);
+        // There is one hood and one boot lid, though it may be made of several panels.
+        let is_single = matches!(kind, Kind::Hood | Kind::Boot);
+        if let Some(lid) = parts.iter_mut().find(|part| is_single && part.kind == kind) {
+            let touches = |it: &Aabb| it.min <= region.max && region.min <= it.max;
+            if let Some(whole) = lid.region.as_mut().filter(|it| touches(it)) {
+                *whole = whole.union(region);
+                lid.islands.push(island);
+            }
+            continue;
+        }
         if kind == Kind::Door {
             // The window above, the trim inside and the mirror outside go with it.
             region.max.y = body.max.y;
@@ -174,13 +184,15 @@ fn hinged(found: Candidate) -> Part {
     };
     let center = found.bounds.center();
     let (x, y, z) = (Vector3::x(), Vector3::y(), Vector3::z());
+    // A bumper hangs by one end until the other scrapes the road.
+    let droop = (found.bounds.min.y / found.bounds.size().x).to_degrees().round().clamp(4.0, 14.0);
     let (name, pivot, axis, open_angle, [loosen_dent, detach_dent]) = match found.kind {
         Kind::Door if center.x > 0.0 => ("door_left", edge(z), -y, 65.0, [0.16, 0.5]),
         Kind::Door => ("door_right", edge(z), y, 65.0, [0.16, 0.5]),
         Kind::Hood => ("hood", edge(y * 0.5 - z), -x, 55.0, [0.2, 0.85]),
         Kind::Boot => ("boot", edge(y + z), x, 70.0, [0.2, 0.8]),
-        Kind::Bumper if center.z > 0.0 => ("bumper_front", edge(x), z, 14.0, [0.2, 0.7]),
-        Kind::Bumper => ("bumper_rear", edge(-x), -z, 14.0, [0.2, 0.7]),
+        Kind::Bumper if center.z > 0.0 => ("bumper_front", edge(x), z, droop, [0.2, 0.7]),
+        Kind::Bumper => ("bumper_rear", edge(-x), -z, droop, [0.2, 0.7]),
     };
     Part {
         name: name.to_owned(),

@@ -115,13 +115,17 @@ impl Atlas {
                 dents.push(Texels { data, area, layers: 0..dent_texels::LAYERS });
             }
             if let Some(dirt) = changed(body.dirt, &mut tenant.versions[1]) {
-                coatings.push(coating(graph, dirt, area, DIRT_LAYER)?);
+                let texels =
+                    dirt.iter().map(|node| node.map(|it| (it.saturating_add(128) / 257) as u8));
+                coatings.push(coating(graph, texels, area, DIRT_LAYER)?);
             }
             if let Some(scratches) = changed(body.scratches, &mut tenant.versions[2]) {
-                coatings.push(coating(graph, scratches, area, SCRATCH_LAYER)?);
+                let texels = scratches.iter().map(|&[cover, direction]| [cover, direction, 0, 0]);
+                coatings.push(coating(graph, texels, area, SCRATCH_LAYER)?);
             }
             if let Some(ranks) = changed(body.dirt_ranks, &mut tenant.versions[3]) {
-                coatings.push(coating(graph, ranks, area, RANK_LAYER)?);
+                let texels = ranks.iter().map(|bits| [0, 2, 4, 6].map(|at| (bits >> at & 3) * 85));
+                coatings.push(coating(graph, texels, area, RANK_LAYER)?);
             }
             *slot = Slot { origin: area.origin, max_dent: tenant.max_dent };
         }
@@ -175,15 +179,12 @@ fn changed<'a, T>(data: Option<NodeData<'a, T>>, uploaded: &mut Option<u64>) -> 
     data.filter(|data| Some(data.version) != before).map(|data| data.values)
 }
 
-fn coating<const N: usize>(
+fn coating(
     graph: &mut Graph,
-    values: &[[f32; N]],
+    texels: impl Iterator<Item = [u8; 4]>,
     area: Rect,
     layer: u32,
 ) -> Result<Texels> {
-    let texel = |value: &[f32; N]| -> [u8; 4] {
-        std::array::from_fn(|i| value.get(i).map_or(0, |share| (share * 255.0 + 0.5) as u8))
-    };
-    let data = graph.stage(&values.iter().map(texel).collect::<Vec<_>>())?;
+    let data = graph.stage(&texels.collect::<Vec<_>>())?;
     Ok(Texels { data, area, layers: layer..layer + 1 })
 }

@@ -9,13 +9,15 @@ use crate::studio::*;
 
 const DUST_AND_MUD: [f32; 4] = [1.0, 1.0, 0.0, 0.0];
 const DUST_LAST: [f32; 4] = [1.0, 0.67, 0.0, 0.0];
+const DUST_LAST_BITS: u8 = 0b10_11;
 
 #[test]
 fn layers_stack_in_fixed_order_or_by_rank_under_the_overlays() {
     let mut studio = Studio::new();
     studio.sky = flat_sky(0.0, 1.0);
     studio.quad(matt([0.0, 0.0, 1.0]), [0.0; 3], 1.0).attachment = on(0);
-    let (cover, ranks) = ([DUST_AND_MUD; NODES], [DUST_LAST; NODES]);
+    let (cover, ranks) =
+        ([DUST_AND_MUD.map(|it| (it * 65535.0) as u16); NODES], [DUST_LAST_BITS; NODES]);
     // Dust is pale, and mud is dark.
     let mut shows_dust = |order, is_ranked: bool| {
         studio.dirt_order = order;
@@ -44,7 +46,7 @@ fn a_wheel_shows_its_own_dirt_and_ranks_and_not_the_body_s() {
             on(0).map(|it| Attachment { wheel_dirt, bends: false, ..it });
     }
     let shot =
-        studio.shoot_with(&[Body { dirt: data(1, &[[0.0, 0.0, 1.0, 0.0]; NODES]), ..body(0) }]);
+        studio.shoot_with(&[Body { dirt: data(1, &[[0, 0, u16::MAX, 0]; NODES]), ..body(0) }]);
     let [clean, muddy, dusty] = [-1.3, 0.0, 1.3].map(|x| shot.at(x, 0.0));
     assert!(
         clean[2] > 200 && clean[0] < 70 && muddy[2] < 110 && dusty[0] > muddy[0] + 25,

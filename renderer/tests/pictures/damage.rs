@@ -109,7 +109,7 @@ fn each_coating_changes_the_picture_in_its_own_way_and_leaves_no_trace() {
     panel.world_from_local *= Matrix4::new_rotation(Vector3::x() * -0.9);
     let clean = studio.shoot_with(&[body(0)]);
     let [dust, mud, snow, wet] = [0, 1, 2, 3].map(|channel| {
-        let dirt = [std::array::from_fn(|i| f32::from(i == channel)); NODES];
+        let dirt = [std::array::from_fn(|i| u16::MAX * u16::from(i == channel)); NODES];
         studio.shoot_with(&[Body { dirt: data(channel as u64, &dirt), ..body(0) }]).at(0.0, -0.2)
     });
     let paint = clean.at(0.0, -0.2);
@@ -118,7 +118,7 @@ fn each_coating_changes_the_picture_in_its_own_way_and_leaves_no_trace() {
     assert!(snow.iter().all(|&channel| channel > 200), "{snow:?}");
     assert!(wet[2] < paint[2] - 10, "{wet:?}");
     let scratched =
-        studio.shoot_with(&[Body { scratches: data(1, &[[1.0, 0.0]; NODES]), ..body(0) }]);
+        studio.shoot_with(&[Body { scratches: data(1, &[[255, 0]; NODES]), ..body(0) }]);
     assert!(scratched.at(0.0, -0.2)[0] > paint[0] + 30);
     assert!(studio.shoot_with(&[body(0)]) == clean);
 }

@@ -9,10 +9,10 @@ use crumple_sim::{
 };
 use nalgebra::{Point3, Vector3};
 
-use crate::{Result, timed};
+use crate::{Result, medians, timed};
 
 /// Hard blows from all round, so that every node has moved.
-fn wreck(world: &mut World, body: BodyId) -> Result<()> {
+pub fn wreck(world: &mut World, body: BodyId) -> Result<()> {
     for turn in 0..12 {
         let angle = turn as f32 * 2.4 + body.0 as f32;
         let direction = Vector3::new(angle.sin(), -0.3 * (turn % 2) as f32, angle.cos());
@@ -63,6 +63,17 @@ fn ram(car: &Body, world: &World) -> Controls {
 }
 
 pub fn net(car: &Arc<Design>, count: usize) -> Result<()> {
+    let runs = (0..3).map(|round| serve(car, count, round == 0)).collect::<Result<Vec<_>>>()?;
+    let mut ticks = medians(&runs);
+    let mean = ticks.iter().sum::<f64>() / ticks.len() as f64;
+    ticks.sort_by(f64::total_cmp);
+    let [most, longest] = [99, 100].map(|percent| ticks[(ticks.len() - 1) * percent / 100]);
+    println!("  a tick: mean {mean:.2} ms, 99% under {most:.2} ms, at most {longest:.2} ms");
+    wreck_on_the_wire(car)
+}
+
+/// Returns the milliseconds of each tick.
+fn serve(car: &Arc<Design>, count: usize, prints_traffic: bool) -> Result<Vec<f64>> {
     const STEPS: usize = 1200;
     let (mut world, designs) = (World::new(), Designs::from([car.clone()]));
     let mut server = Server::new(&mut world, "", designs.bodies.clone(), Point3::origin());
@@ -99,16 +110,15 @@ pub fn net(car: &Arc<Design>, count: usize) -> Result<()> {
     let most =
         |kind: usize| traffic.iter().map(|it| it[kind]).max().unwrap_or(0) as f32 / seconds / 1e3;
     let confirmed: u64 = clients.iter().map(|(client, _)| client.stats().confirmed).sum();
-    let mean = ticks.iter().sum::<f64>() / STEPS as f64;
-    ticks.sort_by(f64::total_cmp);
-    println!("{count} clients ram each other for {seconds:.0} s, with {confirmed} changes");
-    println!("  a tick: mean {mean:.2} ms, 99% under {:.2} ms", ticks[STEPS * 99 / 100]);
-    println!(
-        "  the busiest client, both ways: {:.2} KB/s of damage, {:.1} KB/s of motion",
-        most(1),
-        most(0)
-    );
-    wreck_on_the_wire(car)
+    if prints_traffic {
+        println!("{count} clients ram each other for {seconds:.0} s, with {confirmed} changes");
+        println!(
+            "  the busiest client, both ways: {:.2} KB/s of damage, {:.1} KB/s of motion",
+            most(1),
+            most(0)
+        );
+    }
+    Ok(ticks)
 }
 
 fn wreck_on_the_wire(car: &Arc<Design>) -> Result<()> {

@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use crumple_content::rig::{BUILT_IN, Rig, RigFile};
 use crumple_content::{builtin, load_model};
-use crumple_sim::{Channel, Design, Ray, SimSettings, World};
+use crumple_sim::{Design, Ray, SimSettings, World};
 use nalgebra::{Point3, Vector3};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -23,7 +23,7 @@ fn main() -> Result<()> {
     let count = |usual: usize| detail.as_deref().map_or(Ok(usual), str::parse);
     match part.as_str() {
         "hits" => hits(rigging(detail.as_deref().unwrap_or(BUILT_IN).as_ref())?),
-        "pileup" => [false, true].into_iter().try_for_each(|on| pile_up(&car()?, count(256)?, on)),
+        "pileup" => pile_up(&car()?, count(256)?),
         "save" => lasting::save(&car()?, count(256)?),
         "net" => lasting::net(&car()?, count(32)?),
         _ => Err("name what to measure: hits, pileup, save or net".into()),
@@ -74,26 +74,49 @@ fn hits(design: Arc<Design>) -> Result<()> {
             times[500], times[950]
         );
     }
-    world.dirt_mut(body)?.fill(Channel::Mud, 0.5)?;
-    let (damage, dirt) = world.body(body).map(|body| (body.damage(), body.dirt()))?;
-    let bytes = damage.dents().bytes() + damage.scratches().bytes() + dirt.nodes().bytes();
-    println!("  dents, scratches and dirt take {bytes} bytes");
+    lasting::wreck(&mut world, body)?;
+    (0..60).for_each(|_| world.step());
+    let [own, fallen] = world.damage_bytes(body)?;
+    println!("  a dirty wreck's damage takes {own} bytes, and that of its fallen parts {fallen}");
     Ok(())
 }
 
-fn pile_up(car: &Arc<Design>, count: usize, has_damage: bool) -> Result<()> {
-    const STEPS: usize = 300;
+/// With damage off and on by turns, so that both meet the same noise. Each step counts with its
+/// median time.
+fn pile_up(car: &Arc<Design>, count: usize) -> Result<()> {
+    const ROUNDS: usize = 5;
+    let mut runs = [Vec::new(), Vec::new()];
+    for turn in 0..2 * ROUNDS {
+        runs[turn % 2].push(time_steps(car, count, turn % 2 == 1)?);
+    }
+    let mean = |times: &[f64]| times.iter().sum::<f64>() / times.len() as f64;
+    let [off, on] = [("off", &runs[0]), ("on", &runs[1])].map(|(name, runs)| {
+        let times = medians(runs);
+        let worst_second = times.windows(60).map(mean).fold(0.0, f64::max);
+        println!(
+            "{count} cars, damage {name}: {:.2} ms a step over 5 s, {worst_second:.2} ms in the worst second",
+            mean(&times)
+        );
+        mean(&times)
+    });
+    println!("damage makes it {:.2} times as slow", on / off);
+    Ok(())
+}
+
+/// Of each step, over several runs of the same steps.
+fn medians(runs: &[Vec<f64>]) -> Vec<f64> {
+    let median = |step: usize| {
+        let mut times: Vec<f64> = runs.iter().map(|run| run[step]).collect();
+        *times.select_nth_unstable_by(runs.len() / 2, f64::total_cmp).1
+    };
+    (0..runs[0].len()).map(median).collect()
+}
+
+/// In milliseconds.
+fn time_steps(car: &Arc<Design>, count: usize, has_damage: bool) -> Result<Vec<f64>> {
     let (mut world, mut settings) = (World::new(), SimSettings::default());
     settings.body.contact_damage = has_damage;
     world.configure(settings);
     world.pile_up(std::slice::from_ref(car), count, 1)?;
-    let times: Vec<f64> = (0..STEPS).map(|_| timed(|| world.step()).1 * 1e3).collect();
-    let mean = |times: &[f64]| times.iter().sum::<f64>() / times.len() as f64;
-    let worst_second = times.windows(60).map(mean).fold(0.0, f64::max);
-    let dented = world.bodies().filter(|body| body.damage().max_dent() > 0.0).count();
-    println!(
-        "{count} cars, {dented} dented: {:.2} ms a step over 5 s, {worst_second:.2} ms in the worst second",
-        mean(&times)
-    );
-    Ok(())
+    Ok((0..300).map(|_| timed(|| world.step()).1 * 1e3).collect())
 }

@@ -4,9 +4,9 @@ use crumple_content::fx::{EffectEvent, Noise};
 use crumple_content::rig::GlassKind;
 use nalgebra::{Point3, Vector3};
 
-use super::Body;
+use super::{Body, Struck};
 use crate::world::Context;
-use crate::{Blow, Breakage, Dent, EventKind, MESH_SLOTS, Request, STEP};
+use crate::{Blow, Breakage, EventKind, MESH_SLOTS, Request, STEP};
 
 /// The speed of a blow, in m/s, from which it throws bits, and at which it is of strength 1.
 const CRASH_SPEEDS: [f32; 2] = [4.0, 12.0];
@@ -18,20 +18,13 @@ const SPARK_STEPS: u64 = 3;
 const SHARD_PUSH: f32 = 0.05;
 
 impl Body {
-    /// Follows a blow that has just made `dent`, at the point `rest` of the undamaged body.
-    pub(super) fn break_things(
-        &mut self,
-        (blow, rest): (&Blow, Point3<f32>),
-        dent: Dent,
+    /// Reports the glass that a blow broke, and asks for its bits and its noise.
+    pub(super) fn show(
+        &self,
+        Struck { blow, dent, breakages, .. }: &Struck,
         context: &mut Context,
     ) {
-        let settings = &context.settings.glass;
-        for breakage in self.glass.strike((blow, rest), &self.damage, self.design.panes(), settings)
-        {
-            self.harmed_at = Some(context.time());
-            self.show_breakage(breakage, blow, context);
-        }
-
+        breakages.iter().for_each(|&breakage| self.show_breakage(breakage, blow, context));
         let (location, inward) = (self.motion.pose * dent.point, self.motion.pose * blow.direction);
         let strength = (blow.speed / CRASH_SPEEDS[1]).min(2.0);
         if dent.depth > 0.0 {
@@ -44,7 +37,7 @@ impl Body {
     }
 
     /// Follows a scrape, in which a point of the body slid this far in a step.
-    pub(super) fn throw_sparks(
+    pub(crate) fn throw_sparks(
         &self,
         point: Point3<f32>,
         slide: Vector3<f32>,

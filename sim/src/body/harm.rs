@@ -2,18 +2,24 @@
 
 use std::sync::{Arc, OnceLock};
 
+use crumple_content::Aabb;
 use crumple_content::rig::{DeformProfile, Role};
 use nalgebra::{Point3, Vector3};
 use rapier3d::prelude::SharedShape;
 
 use super::Body;
 use crate::damage::Scrape;
-use crate::hull::Build;
+use crate::hull::{Build, Hull};
 use crate::net::Change;
 use crate::parts::{Hold, Mounted, PartState};
 use crate::physics::{Motion, Physics, Ray};
 use crate::world::Context;
-use crate::{Blow, CollisionSettings, Dent, Error, EventKind};
+use crate::{CollisionSettings, Damage, EventKind};
+
+/// Slower than this, in m/s and radians a second, a body's loose parts feel for what is round them
+/// only once in so many steps, until they touch something.
+const CALM_SPEED: f32 = 2.0;
+const CALM_STEPS: u64 = 4;
 
 impl Body {
     /// Where a ray in its own space first meets it: as it was undamaged, and as it is now.
@@ -43,53 +49,39 @@ impl Body {
         found
     }
 
-    pub(crate) fn strike(&mut self, blow: &Blow, context: &mut Context) -> Result<Dent, Error> {
-        match context.share {
-            Some(_) => self.strike_shared(blow, context),
-            None => self.take_blow(blow, context),
-        }
-    }
-
-    pub(super) fn take_blow(&mut self, blow: &Blow, context: &mut Context) -> Result<Dent, Error> {
-        let profile = *self.profile(&context.default_profile);
-        let rest = self.damage.undeform(blow.point);
-        let dent = self.damage.strike(blow, &profile)?;
-        if dent.depth > 0.0 {
-            self.harmed_at = Some(context.time());
-            self.note_dent(dent.depth);
-            context.report(self.id, EventKind::Dented(dent));
-        }
-        self.break_things((blow, rest), dent, context);
-        Ok(dent)
-    }
-
-    pub(crate) fn scrape(
-        &mut self,
-        point: Point3<f32>,
-        slide: Vector3<f32>,
-        load: f32,
-        context: &mut Context,
-    ) {
-        let Some(scrape) = Scrape::new(point, slide, load) else { return };
-        self.throw_sparks(point, slide, context);
+    /// Scratches its paint, and says whether that left a mark. In a shared world that waits for the report.
+    pub(crate) fn rub(&mut self, scrape: Scrape, context: &Context) -> bool {
         match context.share {
             Some(_) if self.link.is_remote => {}
             Some(_) => self.gather_scrape(scrape, context),
-            None => self.take_scrape(scrape, context),
+            None => return self.take_scrape(scrape, context),
         }
+        false
     }
 
-    pub(super) fn take_scrape(&mut self, scrape: Scrape, context: &mut Context) {
+    pub(super) fn take_scrape(&mut self, scrape: Scrape, context: &Context) -> bool {
         let profile = *self.profile(&context.default_profile);
-        if self.damage.scratch(scrape, &profile) {
+        let is_marked = self.damage.scratch(scrape, &profile);
+        if is_marked {
             self.harmed_at = Some(context.time());
-            context.report(self.id, EventKind::Scratched(scrape.point));
         }
+        is_marked
     }
 
+    /// Follows a change of its dents that may be anywhere.
     pub(super) fn note_dent(&mut self, depth: f32) {
+        let everywhere = Aabb { min: [f32::MIN; 3].into(), max: [f32::MAX; 3].into() };
+        self.note_dent_within(depth, everywhere);
+    }
+
+    pub(super) fn note_dent_within(&mut self, depth: f32, moved: Aabb) {
         self.stale_by += depth;
         self.needs_review = true;
+        for (bend, part) in self.bends.iter_mut().zip(&self.design.parts) {
+            if part.meets(&moved) {
+                *bend = part.bend(&self.damage);
+            }
+        }
         for (state, wheel) in self.chassis.wheels.iter_mut().zip(&self.design.rig().wheels) {
             state.follow_mount(wheel, &self.damage);
         }
@@ -107,6 +99,7 @@ impl Body {
         context.effects.clear(self.id);
         self.note_dent(0.0);
         self.parts.iter_mut().for_each(|part| part.reset(physics));
+        self.share_out_dirt();
         (self.stale_by, self.built_at, self.needs_cut) = (0.0, f64::NEG_INFINITY, false);
         (self.build, self.harmed_at) = (None, None);
         physics.colliders[self.collider].set_shape(self.design.hull.clone());
@@ -123,13 +116,32 @@ impl Body {
         }
     }
 
-    pub(crate) fn advance_parts(
-        &mut self,
-        before: &Motion,
-        physics: &mut Physics,
-        context: &mut Context,
-    ) {
-        self.change_parts(context, |mounted, state| mounted.advance(state, before, physics));
+    pub(crate) fn swinging_parts(&self) -> usize {
+        self.parts.iter().filter(|part| matches!(part, PartState::Swinging(_))).count()
+    }
+
+    /// Swings its loose parts for a step, in which it went from `before` to its present motion.
+    pub(crate) fn swing_parts(&mut self, before: &Motion, physics: &Physics, context: &Context) {
+        let (mut parts, mut surroundings) = (std::mem::take(&mut self.parts), None);
+        let is_calm =
+            self.motion.velocity.norm() < CALM_SPEED && self.motion.spin.norm() < CALM_SPEED;
+        let feels = !is_calm || (context.steps + u64::from(self.id.0)).is_multiple_of(CALM_STEPS);
+        for (index, part) in parts.iter_mut().enumerate() {
+            if let PartState::Swinging(swing) = part {
+                self.mounted(index, context).swing(swing, before, feels, |ray, among| {
+                    let near = || physics.surroundings(&self.design.swept, among, self.handle);
+                    surroundings.get_or_insert_with(near).probe(ray)
+                });
+            }
+        }
+        self.parts = parts;
+    }
+
+    /// Lets go of the parts that are due to fall, and follows those that have.
+    pub(crate) fn advance_parts(&mut self, physics: &mut Physics, context: &mut Context) {
+        if self.parts.iter().any(PartState::is_falling) {
+            self.change_parts(context, |mounted, state| mounted.advance(state, physics));
+        }
     }
 
     fn change_parts(
@@ -137,10 +149,12 @@ impl Body {
         context: &mut Context,
         mut change: impl FnMut(Mounted, &mut PartState),
     ) {
-        let mut parts = std::mem::take(&mut self.parts);
+        let (mut parts, mut has_shed) = (std::mem::take(&mut self.parts), false);
         for (index, state) in parts.iter_mut().enumerate() {
             let (hold, was_on_body) = (state.hold(), state.is_on_body());
+            let had_own_grid = state.own_damage().is_some();
             change(self.mounted(index, context), state);
+            has_shed |= had_own_grid != state.own_damage().is_some();
             if state.hold() == Hold::Loose && hold == Hold::Firm {
                 context.report(self.id, EventKind::PartLoosened(index));
                 self.report(Change::Loosen(index as u8), context);
@@ -153,12 +167,36 @@ impl Body {
             }
         }
         self.parts = parts;
+        if has_shed {
+            self.share_out_dirt();
+        }
+    }
+
+    /// Follows any change in which parts lie by themselves.
+    pub(super) fn share_out_dirt(&mut self) {
+        self.dirt.follow_parts(self.parts.iter().map(|it| it.own_damage().map(Damage::grid)));
+    }
+
+    /// Its collision, if that has followed dents.
+    pub(crate) fn hull<'a>(&self, physics: &'a Physics) -> Option<&'a Hull> {
+        physics.colliders[self.collider].shape().as_shape()
+    }
+
+    /// The memory that its dents, scratches, glass and dirt take, and that of its fallen parts.
+    pub(crate) fn damage_bytes(&self) -> [usize; 2] {
+        let panes = self.glass.0.iter().map(|it| size_of_val(it) + size_of_val(&it.cracks[..]));
+        let fallen = self.parts.iter().enumerate().filter_map(|(index, part)| {
+            Some(part.own_damage()?.bytes() + self.dirt.layers(Some(index)).bytes())
+        });
+        let lattice = self.damage.bytes() + self.dirt.layers(None).bytes();
+        [lattice + panes.sum::<usize>() + size_of_val(&self.parts[..]), fallen.sum()]
     }
 
     pub(super) fn mounted<'a>(&'a self, part: usize, context: &'a Context) -> Mounted<'a> {
         Mounted {
             part: &self.design.rig().parts[part],
             shape: &self.design.parts[part],
+            bend: self.bends[part],
             damage: &self.damage,
             body: self.handle,
             motion: &self.motion,

@@ -1,5 +1,6 @@
 //! One vehicle or prop in a world.
 
+mod blows;
 mod breakage;
 mod harm;
 mod saving;
@@ -15,13 +16,14 @@ use rapier3d::prelude::{
 };
 use serde::{Deserialize, Serialize};
 
+pub(crate) use blows::Struck;
 pub(crate) use saving::{Audience, BodySolver};
 use sharing::Link;
 pub(crate) use view::between;
 pub use view::{Placement, Tyre};
 
 use crate::hull::Build;
-use crate::parts::PartState;
+use crate::parts::{Bend, PartState};
 use crate::physics::{self, BODIES, Motion, Physics, to_glam};
 use crate::wheels::Chassis;
 use crate::{
@@ -56,6 +58,8 @@ pub struct Body {
     pub(crate) gate: ContactGate,
     /// When it was last damaged.
     pub(crate) harmed_at: Option<f64>,
+    /// What its dents have done to each part.
+    bends: Vec<Bend>,
     /// Whether a dent may have loosened a part.
     needs_review: bool,
     /// Whether the project let collision follow dents when this body was made.
@@ -119,6 +123,7 @@ impl Body {
             parts: vec![PartState::Attached; rig.parts.len()],
             gate: ContactGate::default(),
             harmed_at: None,
+            bends: design.parts.iter().map(|part| Bend { depth: 0.0, pivot: part.pivot }).collect(),
             needs_review: false,
             may_deform_collision: settings.collision.deform,
             stale_by: 0.0,
@@ -148,6 +153,7 @@ impl Body {
         if fits && self.parts.len() == old.parts.len() {
             std::mem::swap(&mut self.parts, &mut old.parts);
         }
+        self.share_out_dirt();
         self.needs_cut = self.parts.iter().any(|part| !part.is_on_body());
         self.harmed_at = old.harmed_at.filter(|_| fits);
         self.note_dent(self.damage.max_dent());

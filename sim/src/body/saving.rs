@@ -9,17 +9,19 @@ use serde::{Deserialize, Serialize};
 
 use super::Body;
 use crate::damage::{OFFSETS, Precision, SHARES};
+use crate::hull::Hull;
 use crate::parts::{Footing, PartState, Swing};
 use crate::physics::{Motion, Physics};
 use crate::save::encoding::{pack, unpack};
-use crate::save::schema::{Marks, Real, SavedBody, SavedDirt, SavedPane, SavedPart, SavedWheel};
+use crate::save::schema::{
+    Marks, Real, SavedBody, SavedDirt, SavedGrid, SavedPane, SavedPart, SavedWheel,
+};
 use crate::wheels::Chassis;
 use crate::world::Context;
 use crate::{
     Coat, ContactGate, Crack, Damage, Design, FileError, Grid, Layers, MAX_CRACKS, PaneState,
 };
 
-/// 257 steps to each of a picture's 255, so that rounding twice gives the same as rounding once.
 const COVER: Precision = Precision(65535.0);
 const RANKS: Precision = Precision(3.0);
 
@@ -44,10 +46,19 @@ pub(crate) struct BodySolver {
     stale_by: f32,
     built_at: f64,
     needs_cut: bool,
-    built: Option<SharedShape>,
+    /// Its collision, and that which is about to land, if they have followed dents.
+    hull: Option<Hull>,
+    built: Option<Hull>,
     /// Those of the parts that swing, and of those that came off.
     swings: Vec<Swing>,
     footings: Vec<Footing>,
+}
+
+impl BodySolver {
+    /// The shape that its collider lacks in rapier's own snapshot.
+    pub fn take_hull(&mut self) -> Option<(ColliderHandle, SharedShape)> {
+        Some((self.collider, SharedShape::new(self.hull.take()?)))
+    }
 }
 
 impl Body {
@@ -83,7 +94,7 @@ impl Body {
             controls: self.chassis.controls,
             steering: Real::new(self.chassis.steering),
             wheels: wheels.collect(),
-            lattice: [grid.bounds.min, grid.bounds.max].map(Real::all),
+            lattice: saved_grid(&grid).0,
             resolution: grid.resolution,
             marks: saved_marks(&self.damage),
             dirt: saved_dirt(self.dirt.layers(None)),
@@ -108,6 +119,7 @@ impl Body {
                 looks: (audience == Audience::File).then(|| {
                     (saved_marks(&debris.damage), saved_dirt(self.dirt.layers(Some(index))))
                 }),
+                lattice: (audience == Audience::File).then(|| saved_grid(&debris.damage.grid())),
             },
             PartState::Gone => SavedPart::Gone,
         })
@@ -120,18 +132,14 @@ impl Body {
         physics: &mut Physics,
         context: &Context,
     ) -> Result<Self, FileError> {
-        let [min, max] = saved.lattice.map(Real::floats);
-        let grid = Grid::new(Aabb { min, max }, saved.resolution);
-        if grid.cell().min() <= 0.0 || grid.bounds.size().max() > 1000.0 {
-            return Err(FileError::damaged("a lattice has an impossible size"));
-        }
+        let grid = restored_grid((saved.lattice, saved.resolution))?;
         saved.controls.check().map_err(FileError::damaged)?;
         let Motion { pose, velocity, spin, .. } = saved.motion.about(Point3::origin());
         let mut body = Self::on_grid(saved.id, design, (pose, grid), physics, &context.settings);
         if !saved.is_parked {
             body.set_velocity(velocity, spin, physics);
         }
-        body.damage = marked(&body.damage, &saved.marks)?;
+        body.damage = marked(&body.damage, grid, &saved.marks)?;
         body.dirt.set_layers(None, layers(&saved.dirt, &grid)?);
         body.restore_wheels(saved);
         saved.panes.iter().for_each(|pane| body.restore_pane(pane));
@@ -143,6 +151,7 @@ impl Body {
                 body.parts[index] = body.restored_part(index, part, physics, context)?;
             }
         }
+        body.share_out_dirt();
         body.harmed_at = saved.harmed_at;
         body.needs_cut = body.parts.iter().any(|part| !part.is_on_body());
         body.note_dent(body.damage.max_dent());
@@ -191,24 +200,28 @@ impl Body {
                 PartState::Swinging(swing)
             }
             SavedPart::Held => PartState::Held,
-            SavedPart::Detached { motion: saved, age, looks } => {
+            SavedPart::Detached { motion: saved, age, looks, lattice } => {
                 let mut damage = self.damage.clone();
                 if let Some((marks, dirt)) = looks {
-                    damage = marked(&damage, marks)?;
-                    self.dirt.set_layers(Some(index), layers(dirt, &damage.grid())?);
+                    let grid = lattice.map_or(Ok(damage.grid()), restored_grid)?;
+                    damage = marked(&damage, grid, marks)?;
+                    self.dirt.set_layers(Some((index, grid)), layers(dirt, &grid)?);
                 }
                 let (mut mounted, motion) =
                     (self.mounted(index, context), saved.about(Point3::origin()));
                 (mounted.damage, mounted.motion) = (&damage, &motion);
                 let mut debris = mounted.debris(motion.pose, physics);
                 debris.age = (*age).into();
+                if looks.is_some() {
+                    debris.damage = damage;
+                }
                 PartState::Detached(debris)
             }
             SavedPart::Gone => PartState::Gone,
         })
     }
 
-    pub(crate) fn solver(&self) -> BodySolver {
+    pub(crate) fn solver(&self, physics: &Physics) -> BodySolver {
         let (mut swings, mut footings) = (Vec::new(), Vec::new());
         for part in &self.parts {
             match part {
@@ -217,19 +230,20 @@ impl Body {
                 _ => {}
             }
         }
-        let Self { handle, collider, motion, needs_review, may_deform_collision, .. } = *self;
+        let Self { handle, collider, motion, may_deform_collision, .. } = *self;
         BodySolver {
             handle,
             collider,
             motion,
             chassis: self.chassis.clone(),
             gate: self.gate.clone(),
-            needs_review,
+            needs_review: self.needs_review,
             may_deform_collision,
             stale_by: self.stale_by,
             built_at: self.built_at,
             needs_cut: self.needs_cut,
-            built: self.build.as_ref().map(|build| build.shape().clone()),
+            hull: self.hull(physics).cloned(),
+            built: self.build.as_ref().and_then(|build| build.shape().as_shape().cloned()),
             swings,
             footings,
         }
@@ -244,9 +258,11 @@ impl Body {
         for part in &mut self.parts {
             fits &= match part {
                 PartState::Swinging(swing) => swings.next().map(|it| *swing = it).is_some(),
-                PartState::Detached(debris) => {
-                    footings.next().map(|it| debris.footing = it).is_some()
-                }
+                PartState::Detached(debris) => footings
+                    .next()
+                    .filter(|it| it.fits(physics))
+                    .map(|it| debris.footing = it)
+                    .is_some(),
                 _ => true,
             };
         }
@@ -255,8 +271,9 @@ impl Body {
         (self.needs_review, self.needs_cut) = (solver.needs_review, solver.needs_cut);
         (self.stale_by, self.built_at) = (solver.stale_by, solver.built_at);
         self.may_deform_collision = solver.may_deform_collision;
-        self.build =
-            solver.built.map(|shape| Arc::new(self.plan_build(Default::default(), shape.into())));
+        self.build = solver.built.map(|hull| {
+            Arc::new(self.plan_build(Default::default(), SharedShape::new(hull).into()))
+        });
         fits
     }
 }
@@ -265,12 +282,20 @@ fn saved_marks(damage: &Damage) -> Marks {
     Marks { dents: pack(damage.dents(), OFFSETS), scratches: pack(damage.scratches(), SHARES) }
 }
 
-fn marked(damage: &Damage, marks: &Marks) -> Result<Damage, FileError> {
-    let grid = damage.grid();
-    Ok(damage.with_nodes(
-        unpack(&marks.dents, &grid, OFFSETS)?,
-        unpack(&marks.scratches, &grid, SHARES)?,
-    ))
+fn marked(damage: &Damage, grid: Grid, marks: &Marks) -> Result<Damage, FileError> {
+    let dents = unpack(&marks.dents, &grid, OFFSETS)?;
+    Ok(damage.with_nodes(grid, dents, unpack(&marks.scratches, &grid, SHARES)?))
+}
+
+fn saved_grid(grid: &Grid) -> SavedGrid {
+    ([grid.bounds.min, grid.bounds.max].map(Real::all), grid.resolution)
+}
+
+fn restored_grid((ends, resolution): SavedGrid) -> Result<Grid, FileError> {
+    let [min, max] = ends.map(Real::floats);
+    let grid = Grid::new(Aabb { min, max }, resolution);
+    let is_sane = grid.cell().min() > 0.0 && grid.bounds.size().max() <= 1000.0;
+    is_sane.then_some(grid).ok_or_else(|| FileError::damaged("a lattice has an impossible size"))
 }
 
 fn saved_dirt(layers: &Layers) -> SavedDirt {

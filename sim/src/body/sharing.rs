@@ -4,11 +4,11 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::Body;
 use crate::damage::Scrape;
-use crate::net::{Bucket, Change, Drift, Moving, PackedBlow, PackedScrape};
+use crate::net::{Bucket, Change, Drift, Moving, PackedScrape};
 use crate::parts::{Hold, PartState};
 use crate::physics::{self, Motion, Physics};
 use crate::world::Context;
-use crate::{Blow, Dent, Error, EventKind, NetSettings, STEP};
+use crate::{EventKind, NetSettings, STEP};
 
 /// A body's part in replication.
 #[derive(Clone, Debug, Default)]
@@ -16,7 +16,7 @@ pub(crate) struct Link {
     /// Whether another machine decides where it is and what happens to it.
     pub is_remote: bool,
     drift: Drift,
-    reports: Bucket,
+    pub(super) reports: Bucket,
     /// The scrapes since the last report as one, and how many steps they span.
     slide: Option<(Scrape, u32)>,
     /// The steps when it last slid, and when that may next be reported.
@@ -25,25 +25,6 @@ pub(crate) struct Link {
 }
 
 impl Body {
-    /// Takes a blow as every machine will, and reports it, if there is a token for that.
-    pub(super) fn strike_shared(
-        &mut self,
-        blow: &Blow,
-        context: &mut Context,
-    ) -> Result<Dent, Error> {
-        let grid = self.damage.grid();
-        let packed = PackedBlow::new(&blow.checked()?, &grid);
-        if self.link.is_remote || !self.may_report(context) {
-            return Ok(Dent { point: blow.point, depth: 0.0 });
-        }
-        let before = (self.damage.dents().version(), self.glass.clone());
-        let dent = self.take_blow(&packed.unpack(&grid), context)?;
-        if self.damage.dents().version() != before.0 || self.glass != before.1 {
-            self.report(Change::Blow(packed), context);
-        }
-        Ok(dent)
-    }
-
     pub(crate) fn may_report(&mut self, context: &Context) -> bool {
         let rate = context.settings.net.report_rate;
         context.share.is_none() || self.link.reports.has_token(context.time(), rate, rate)
@@ -90,8 +71,8 @@ impl Body {
         let grid = self.damage.grid();
         let part = |index: u8| {
             let index = usize::from(index);
-            let (part, shape) = (self.design.rig().parts.get(index)?, &self.design.parts[index]);
-            Some((part, self.parts[index].hold(), shape.dent(&self.damage)))
+            let part = self.design.rig().parts.get(index)?;
+            Some((part, self.parts[index].hold(), self.bends[index].depth))
         };
         match *change {
             Change::Blow(blow) => blow.unpack(&grid).speed <= net.max_blow_speed,
@@ -112,8 +93,16 @@ impl Body {
     pub(crate) fn apply(&mut self, change: Change, context: &mut Context) -> bool {
         let grid = self.damage.grid();
         match change {
-            Change::Blow(blow) => return self.take_blow(&blow.unpack(&grid), context).is_ok(),
-            Change::Scrape(scrape) => self.take_scrape(scrape.unpack(&grid), context),
+            Change::Blow(blow) => {
+                let struck = self.give_way(&blow.unpack(&grid), context);
+                return struck.map(|struck| self.announce(struck, context)).is_ok();
+            }
+            Change::Scrape(scrape) => {
+                let scrape = scrape.unpack(&grid);
+                if self.take_scrape(scrape, context) {
+                    context.report(self.id, EventKind::Scratched(scrape.point));
+                }
+            }
             Change::Loosen(part) => return self.weaken(part.into(), Hold::Loose, context),
             Change::Tear(part) => return self.weaken(part.into(), Hold::Off, context),
             Change::Repair => {
@@ -151,6 +140,7 @@ impl Body {
             }
             part.weaken(wanted, &context.settings.parts);
         }
+        self.share_out_dirt();
         // There is no telling how far the collision is now out.
         self.note_dent(f32::INFINITY);
     }
@@ -186,9 +176,9 @@ impl Body {
     pub(crate) fn hash_wear(&self, hasher: &mut Xxh3) {
         hasher.update(&self.id.0.to_le_bytes());
         self.parts.iter().for_each(|part| hasher.update(&[part.hold() as u8]));
+        hasher.update(self.damage.scratches().values().unwrap_or_default().as_flattened());
         let mut feed = |numbers: &[f32]| hasher.update(bytemuck::cast_slice(numbers));
         feed(self.damage.dents().values().unwrap_or_default().as_flattened());
-        feed(self.damage.scratches().values().unwrap_or_default().as_flattened());
         for pane in &self.glass.0 {
             feed(&[pane.strain, f32::from(pane.has_failed)]);
             pane.cracks.iter().for_each(|it| feed(it.point.coords.push(it.radius).as_slice()));

@@ -173,7 +173,7 @@ impl Body {
                 PartState::Swinging(swing) => {
                     let angle = swing.angle + (swing.previous_angle - swing.angle) * (1.0 - blend);
                     placement.world_from_local *=
-                        self.design.parts[part].opened(angle, &self.damage);
+                        self.design.parts[part].opened(angle, self.bends[part]);
                 }
                 PartState::Detached(debris) => {
                     placement.world_from_local = between(debris.previous_pose, debris.pose, blend);

@@ -4,9 +4,9 @@ use crumple_content::rig::DeformProfile;
 use nalgebra::{Point3, Vector3};
 use wide::f32x4;
 
-use super::four::Four;
 use super::{Cells, Face, Grid, OFFSETS};
-use crate::random::Random;
+use crate::four::Four;
+use crate::random::Grain;
 
 /// The crushed zone is this many times as long as the dent is deep. With the falloff in
 /// [`Crush::step`], that packs the metal at the face into a third of its length.
@@ -30,9 +30,10 @@ pub(super) struct Crush {
     bulge: f32,
     crease: f32,
     fold_length: f32,
+    buckle_length: f32,
     center: Point3<f32>,
     half_size: Vector3<f32>,
-    seed: u64,
+    grain: Grain,
 }
 
 impl Crush {
@@ -59,9 +60,10 @@ impl Crush {
             bulge: 0.2 * profile.bulge * depth,
             crease: profile.crease * (0.3 * depth).min(0.4 * cell.min()) * depth / total,
             fold_length: 2.4 * cell_along,
+            buckle_length: 3.1 * cell.z,
             center: grid.bounds.center(),
             half_size: grid.bounds.size() / 2.0,
-            seed,
+            grain: Grain::new(seed),
         }
     }
 
@@ -81,12 +83,12 @@ impl Crush {
                 rest.x += f32x4::from([0.0, 1.0, 2.0, 3.0]) * cell.x;
 
                 let offset = Four::gather(offsets, nodes);
-                let Some((reached, step)) = self.step(nodes, count, rest, rest + offset) else {
+                let Some((reached, step)) = self.step(first, count, rest, rest + offset) else {
                     continue;
                 };
-                let new = offset + step * give;
+                let new = OFFSETS.round_four(offset + step * give);
                 for lane in (0..4).filter(|lane| reached >> lane & 1 == 1) {
-                    offsets[first + lane] = OFFSETS.round(new.lane(lane));
+                    offsets[first + lane] = new.lane(lane);
                 }
                 moved.add_round([x + reached.trailing_zeros(), y, z], [x + reached.ilog2(), y, z]);
             }
@@ -94,10 +96,10 @@ impl Crush {
         moved
     }
 
-    /// Which of the first `count` of four nodes it reaches, as bits, and how far they move. They
+    /// Which of `count` nodes from the `first` it reaches, as bits, and how far they move. They
     /// were made at `rest`.
     #[inline(always)]
-    fn step(&self, nodes: [usize; 4], count: u32, rest: Four, now: Four) -> Option<(u32, Four)> {
+    fn step(&self, first: usize, count: u32, rest: Four, now: Four) -> Option<(u32, Four)> {
         let (direction, from_origin) =
             (Four::splat(self.direction), now - Four::splat(self.origin.coords));
         let behind = from_origin.dot(direction);
@@ -116,8 +118,7 @@ impl Crush {
         }
 
         // Each node has its own weakness, so a second blow deepens the same creases.
-        let weakness = |lane: usize| Random::signed_at(self.seed, nodes[lane] as u64).into();
-        let noise = Four::new([weakness(0), weakness(1), weakness(2), weakness(3)]);
+        let noise = self.grain.at(first);
         let into_zone = positive(behind * (1.0 / self.length));
         let dragged = falloff(aside * (1.0 + 0.3 * noise.x));
         let lifted = 0.07 * hump((aside - 0.7) * (1.0 / (RIM - 0.7)));
@@ -129,7 +130,16 @@ impl Crush {
         let swell = self.outward(rest) * (self.bulge + self.crease * fold);
         let crumple =
             Four { x: noise.z, y: noise.x, z: noise.y } * f32x4::splat(0.45 * self.crease);
-        Some((reached, (direction * (self.depth * pushed) + (swell + crumple) * strained) * struck))
+        let driven = pushed * self.depth + self.buckles(rest, noise) * dragged * falloff(into_zone);
+        Some((reached, (direction * driven + (swell + crumple) * strained) * struck))
+    }
+
+    /// A flank has no length behind it to fold in, so the panel itself buckles, in slanted ridges.
+    #[inline(always)]
+    fn buckles(&self, rest: Four, noise: Four) -> f32x4 {
+        let along = rest.z + 0.8 * (rest.y - self.origin.y).abs() + 0.08 * noise.y;
+        zigzag(along * (1.0 / self.buckle_length))
+            * (self.crease * self.direction.x * self.direction.x)
     }
 
     /// Away from the line of the blow through the middle, where crushed metal has room to go.

@@ -1,7 +1,4 @@
-//! A regular grid of nodes over a body, and values kept node for node.
-
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+//! A regular grid of nodes over a body.
 
 use crumple_content::Aabb;
 use nalgebra::{Point3, Vector3};
@@ -116,78 +113,72 @@ impl Grid {
         [first, first + x, first + y, first + x + y, far, far + x, far + y, far + x + y]
     }
 
-    /// Interpolates node values trilinearly, as the vertex shader does.
-    pub(crate) fn sample(&self, values: &[[f32; 3]], point: Point3<f32>) -> Vector3<f32> {
-        let (corners, within) = self.locate(point);
-        trilinear(|corner| values[corners[corner]].into(), within)
+    /// The part of it that holds some bounds, with a further node on each side for the slopes.
+    pub(crate) fn around(&self, bounds: &Aabb) -> Self {
+        let (cell, last) =
+            (self.cell(), Vector3::from(self.resolution).cast::<f32>().add_scalar(-1.0));
+        let node = |point: Point3<f32>| (self.clamp(point) - self.bounds.min).component_div(&cell);
+        let low = node(bounds.min).map(|at| (at.floor() - 1.0).max(0.0));
+        let high = node(bounds.max).map(|at| at.ceil() + 1.0).inf(&last);
+        let [min, max] = [low, high].map(|node| self.bounds.min + node.component_mul(&cell));
+        Self { bounds: Aabb { min, max }, resolution: (high - low).map(|it| it as u32 + 1).into() }
+    }
+}
+
+/// Finds the cells of a grid, with no division.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Locator {
+    origin: f32x4,
+    cells_per_metre: f32x4,
+    cells: f32x4,
+    strides: [usize; 3],
+}
+
+impl Locator {
+    pub fn new(grid: &Grid) -> Self {
+        let cells = Vector3::from(grid.resolution).map(|nodes| (nodes - 1) as f32);
+        Self {
+            origin: lanes(grid.bounds.min.into()),
+            cells_per_metre: lanes(cells.component_div(&grid.bounds.size()).into()),
+            cells: lanes(cells.into()),
+            strides: grid.strides(),
+        }
     }
 
-    /// The corners of the cell that a point is in, and its place there from 0 to 1.
+    /// Interpolates node values trilinearly, as the vertex shader does.
     #[inline]
-    pub(crate) fn locate(&self, point: Point3<f32>) -> ([usize; 8], Vector3<f32>) {
-        let mut within = (self.clamp(point) - self.bounds.min).component_div(&self.cell());
-        let mut first = 0;
-        for (axis, stride) in self.strides().into_iter().enumerate() {
-            let cell = (within[axis] as u32).min(self.resolution[axis] - 2);
-            within[axis] -= cell as f32;
-            first += cell as usize * stride;
-        }
-        (self.corners(first), within)
+    pub fn sample(&self, point: Point3<f32>, value: impl Fn(usize) -> f32x4) -> f32x4 {
+        let at = (lanes(point.into()) - self.origin) * self.cells_per_metre;
+        let at = at.max(f32x4::ZERO).fast_min(self.cells);
+        let cell = at.fast_min(self.cells - 1.0).fast_trunc_int();
+        let ([x, y, z, _], [_, up, ahead]) = (cell.to_array(), self.strides);
+        let first = x as usize + y as usize * up + z as usize * ahead;
+        let corner = |it: usize| value(first + (it & 1) + (it >> 1 & 1) * up + (it >> 2) * ahead);
+        let [x, y, z, _] = (at - cell.round_float()).to_array();
+        blend(corner, [x, y, z])
     }
+}
+
+#[inline(always)]
+pub(crate) fn lanes([x, y, z]: [f32; 3]) -> f32x4 {
+    f32x4::from_array([x, y, z, 0.0])
+}
+
+#[inline(always)]
+pub(crate) fn vector(lanes: f32x4) -> Vector3<f32> {
+    let [x, y, z, _] = lanes.to_array();
+    Vector3::new(x, y, z)
 }
 
 /// Blends eight corners, ordered as [`Grid::corners`] gives them.
 #[inline]
 pub(crate) fn trilinear(corner: impl Fn(usize) -> Vector3<f32>, at: Vector3<f32>) -> Vector3<f32> {
-    let lanes = |index: usize| f32x4::from_array(corner(index).push(0.0).into());
+    vector(blend(|index| lanes(corner(index).into()), at.into()))
+}
+
+#[inline(always)]
+fn blend(corner: impl Fn(usize) -> f32x4, [x, y, z]: [f32; 3]) -> f32x4 {
     let mix = |from: f32x4, to: f32x4, share: f32| from + (to - from) * share;
-    let edge = |low: usize| mix(lanes(low), lanes(low + 1), at.x);
-    let [x, y, z, _] =
-        mix(mix(edge(0), edge(2), at.y), mix(edge(4), edge(6), at.y), at.z).to_array();
-    Vector3::new(x, y, z)
-}
-
-/// One value for each node of a [`Grid`]. It takes no memory until written, and clones share it.
-#[derive(Clone, Debug, Default)]
-pub struct Nodes<T> {
-    values: Option<Arc<Vec<T>>>,
-    version: u64,
-}
-
-impl<T: Clone + Default> Nodes<T> {
-    /// The values, or `None` while all are zero.
-    pub fn values(&self) -> Option<&[T]> {
-        self.values.as_ref().map(|values| values.as_slice())
-    }
-
-    /// Rises with every change. No two sets of values share one, even across saves and copies.
-    pub fn version(&self) -> u64 {
-        self.version
-    }
-
-    /// The memory that the values take.
-    pub fn bytes(&self) -> usize {
-        self.values().map_or(0, size_of_val)
-    }
-
-    pub(crate) fn edit(&mut self, grid: &Grid) -> &mut [T] {
-        self.version = next_version();
-        let zeros = || Arc::new(vec![T::default(); grid.node_count()]);
-        Arc::make_mut(self.values.get_or_insert_with(zeros)).as_mut_slice()
-    }
-
-    /// Takes the values of the nodes that these replace, if `fits`.
-    pub(crate) fn succeed(&mut self, old: &Self, fits: bool) {
-        *self = Self { values: old.values.clone().filter(|_| fits), version: next_version() };
-    }
-
-    pub(crate) fn clear(&mut self) {
-        self.version = next_version();
-        self.values = None;
-    }
-}
-
-fn next_version() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(1);
-    NEXT.fetch_add(1, Ordering::Relaxed)
+    let near = mix(mix(corner(0), corner(1), x), mix(corner(2), corner(3), x), y);
+    mix(near, mix(mix(corner(4), corner(5), x), mix(corner(6), corner(7), x), y), z)
 }

@@ -3,12 +3,13 @@
 mod blow;
 mod contact;
 mod crush;
-mod four;
 mod grid;
+mod nodes;
 mod precision;
 mod untangle;
 mod wreck;
 
+use crumple_content::Aabb;
 use crumple_content::rig::DeformProfile;
 use nalgebra::{Matrix3, Point3, Vector3};
 
@@ -16,8 +17,11 @@ pub use blow::{Blow, Dent, Face, MAX_SPEED};
 pub(crate) use blow::{Scrape, unit};
 pub use contact::{ContactGate, ContactSettings, Touch};
 use crush::Crush;
-pub(crate) use grid::trilinear;
-pub use grid::{Grid, Nodes};
+pub use grid::Grid;
+pub(crate) use grid::{Locator, trilinear};
+use grid::{lanes, vector};
+pub(crate) use nodes::Node;
+pub use nodes::Nodes;
 pub(crate) use precision::{OFFSETS, Precision, SHARES};
 use untangle::Cells;
 pub use wreck::wreck;
@@ -33,16 +37,28 @@ const CABIN_BLEND: f32 = 0.5;
 #[derive(Clone, Debug)]
 pub struct Damage {
     grid: Grid,
+    locator: Locator,
     cabin: Option<[f32; 2]>,
     seed: u64,
     dents: Nodes<[f32; 3]>,
-    scratches: Nodes<[f32; 2]>,
+    scratches: Nodes<[u8; 2]>,
+    /// What the latest dent moved, on the undamaged body.
+    pub(crate) last_moved: Aabb,
 }
 
 impl Damage {
     /// An undamaged body. `cabin` is its stiff stretch along Z; `seed` decides where it creases.
     pub fn new(grid: Grid, cabin: Option<[f32; 2]>, seed: u64) -> Self {
-        Self { grid, cabin, seed, dents: Nodes::default(), scratches: Nodes::default() }
+        let (dents, scratches) = Default::default();
+        Self {
+            grid,
+            locator: Locator::new(&grid),
+            cabin,
+            seed,
+            dents,
+            scratches,
+            last_moved: Aabb::EMPTY,
+        }
     }
 
     /// Where the nodes were made.
@@ -55,8 +71,8 @@ impl Damage {
         &self.dents
     }
 
-    /// Each node's scratch cover, 0 to 1, and direction: 0 along the body, 1 across it.
-    pub fn scratches(&self) -> &Nodes<[f32; 2]> {
+    /// Each node's scratch cover, 0 to 255, and direction: 0 along the body, 255 across it.
+    pub fn scratches(&self) -> &Nodes<[u8; 2]> {
         &self.scratches
     }
 
@@ -77,8 +93,10 @@ impl Damage {
     }
 
     /// How far a point of the undamaged body has moved.
+    #[inline]
     pub fn offset(&self, rest: Point3<f32>) -> Vector3<f32> {
-        self.dents.values().map_or(Vector3::zeros(), |offsets| self.grid.sample(offsets, rest))
+        let Some(offsets) = self.dents.values() else { return Vector3::zeros() };
+        vector(self.locator.sample(rest, |node| lanes(offsets[node])))
     }
 
     /// Where a point of the undamaged body is now.
@@ -109,9 +127,29 @@ impl Damage {
         self.scratches.clear();
     }
 
-    /// The same body with other dents and scratches.
-    pub(crate) fn with_nodes(&self, dents: Nodes<[f32; 3]>, scratches: Nodes<[f32; 2]>) -> Self {
-        Self { dents, scratches, ..*self }
+    /// The same metal with other dents and scratches, on any grid.
+    pub(crate) fn with_nodes(
+        &self,
+        grid: Grid,
+        dents: Nodes<[f32; 3]>,
+        scratches: Nodes<[u8; 2]>,
+    ) -> Self {
+        Self { dents, scratches, ..Self::new(grid, self.cabin, self.seed) }
+    }
+
+    /// As much of it as a part with these bounds takes along.
+    pub(crate) fn around(&self, bounds: &Aabb) -> Self {
+        let (whole, part) = (&self.grid, self.grid.around(bounds));
+        self.with_nodes(
+            part,
+            self.dents.cropped(whole, &part),
+            self.scratches.cropped(whole, &part),
+        )
+    }
+
+    /// The memory that its nodes take.
+    pub fn bytes(&self) -> usize {
+        self.dents.bytes() + self.scratches.bytes()
     }
 
     /// Replaces `old`, and keeps its dents and scratches if it `fits` this grid.
@@ -138,9 +176,10 @@ impl Damage {
         let (grid, cabin) = (self.grid, self.cabin);
         let new = self.dents.edit(&grid);
         let old = new.to_vec();
-        let moved =
+        let mut moved =
             crush.press(&grid, new, |z| (stiffness / stiffness_at(z, cabin, profile)).min(1.0));
-        untangle::untangle(&grid, &old, new, moved);
+        untangle::untangle(&grid, &old, new, &mut moved);
+        self.last_moved = moved.bounds(&grid);
 
         let scuff = (2.5 * depth * profile.scratch).min(0.6);
         self.scuff(rest, 0.15 + 0.5 * depth, scuff, direction.z.abs());
@@ -171,10 +210,10 @@ impl Damage {
         }
         let scratches = self.scratches.edit(&self.grid);
         self.grid.for_each_node_near(center, radius, |node, weight| {
-            let ([old_cover, old_direction], added) = (scratches[node], cover * weight);
+            let ([old_cover, old_direction], added) = (scratches[node].numbers(), cover * weight);
             let share = added / (old_cover + added);
             let direction = old_direction + (direction - old_direction) * share;
-            scratches[node] = SHARES.round([(old_cover + added).min(1.0), direction]);
+            scratches[node] = Node::of([(old_cover + added).min(1.0), direction]);
         });
     }
 

@@ -1,5 +1,9 @@
 //! A lattice holds only whole numbers of small steps, so that it packs tightly and unpacks exactly.
 
+use nalgebra::Vector3;
+
+use crate::four::Four;
+
 /// The number of steps in one unit. To [`round`](Self::round) by, it must be a power of two.
 #[derive(Clone, Copy)]
 pub(crate) struct Precision(pub f32);
@@ -13,10 +17,20 @@ impl Precision {
     /// The nearest whole steps.
     #[inline]
     pub fn round<const N: usize>(self, mut values: [f32; N]) -> [f32; N] {
-        // A float this large has no bits left for less than a step. Unlike `round`, adding it
-        // needs no library call, and it never gives -0.
-        let bias = 1.5 * (1 << 23) as f32 / self.0;
-        values.iter_mut().for_each(|value| *value = *value + bias - bias);
+        values.iter_mut().for_each(|value| *value = *value + self.bias() - self.bias());
         values
+    }
+
+    #[inline(always)]
+    pub fn round_four(self, four: Four) -> Four {
+        let bias = Four::splat(Vector3::repeat(self.bias()));
+        four + bias - bias
+    }
+
+    /// A float this large has no bits left for less than a step. Unlike `round`, adding it needs
+    /// no library call, and it never gives -0.
+    #[inline(always)]
+    fn bias(self) -> f32 {
+        1.5 * (1 << 23) as f32 / self.0
     }
 }

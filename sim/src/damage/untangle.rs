@@ -1,10 +1,11 @@
 //! Keeps the lattice's cells from turning inside out.
 
+use crumple_content::Aabb;
 use nalgebra::Vector3;
 use wide::f32x4;
 
-use super::four::Four;
 use super::{Grid, OFFSETS};
+use crate::four::{Four, least};
 
 /// Metal packs down freely to this share of its volume.
 const PACKED: f32 = 0.1;
@@ -38,6 +39,24 @@ impl Cells {
         }
     }
 
+    /// The box round them, at the grid's full height.
+    pub fn bounds(&self, grid: &Grid) -> Aabb {
+        let (mut xs, mut zs) = (0, 0_u64);
+        for layer in self.rows.chunks(self.resolution[2] as usize) {
+            for (z, row) in layer.iter().enumerate() {
+                (xs, zs) = (xs | row, zs | u64::from(*row != 0) << z);
+            }
+        }
+        let node = |x: u32, y: u32, z: u32| {
+            grid.bounds.min + Vector3::new(x as f32, y as f32, z as f32).component_mul(&grid.cell())
+        };
+        let min = node(xs.trailing_zeros(), 0, zs.trailing_zeros());
+        Aabb {
+            min,
+            max: node(64 - xs.leading_zeros(), self.resolution[1], 64 - zs.leading_zeros()),
+        }
+    }
+
     /// Calls `visit` with the coordinates and the nodes of each.
     #[inline]
     fn for_each(&self, grid: &Grid, mut visit: impl FnMut([u32; 3], [usize; 8])) {
@@ -57,9 +76,14 @@ impl Cells {
 }
 
 /// Changes `after` as little as it can until every cell is sound, as those of `before` are.
-pub(super) fn untangle(grid: &Grid, before: &[[f32; 3]], after: &mut [[f32; 3]], mut moved: Cells) {
+pub(super) fn untangle(
+    grid: &Grid,
+    before: &[[f32; 3]],
+    after: &mut [[f32; 3]],
+    moved: &mut Cells,
+) {
     for _ in 0..RETREATS {
-        if relax(grid, before, after, &mut moved) {
+        if relax(grid, before, after, moved) {
             return;
         }
         for (after, before) in after.iter_mut().zip(before) {
@@ -118,8 +142,8 @@ fn least_volume(cell: &Vector3<f32>, offsets: &[[f32; 3]], nodes: [usize; 8]) ->
     let (near, far) = (Four::gather(offsets, [a, b, c, d]), Four::gather(offsets, [e, f, g, h]));
     let mut z = far - near;
     z.z += f32x4::splat(cell.z);
-    let [a, b, c, d] = volumes(near, z, cell).fast_min(volumes(far, z, cell)).to_array();
-    a.min(b).min(c.min(d)) / (cell.x * cell.y * cell.z)
+    least(volumes(near, z, cell).fast_min(volumes(far, z, cell)))
+        * (1.0 / (cell.x * cell.y * cell.z))
 }
 
 /// The triple product of the edges that meet at each corner of a face.

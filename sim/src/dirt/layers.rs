@@ -1,9 +1,9 @@
 //! The cover of the four channels, and the order in which they were laid.
 
 use nalgebra::Point3;
-
 use wide::f32x4;
 
+use crate::damage::Node;
 use crate::{Grid, Nodes};
 
 /// The dirt at one place.
@@ -23,14 +23,10 @@ impl Coat {
 
     /// Adds `gain`, which may be negative, and takes away `loss`.
     pub(super) fn shift(&mut self, gain: f32x4, loss: f32x4) {
-        self.cover = shifted(self.cover, gain - loss);
+        let cover = f32x4::from_array(self.cover) + (gain - loss);
+        self.cover = cover.fast_max(f32x4::ZERO).fast_min(f32x4::ONE).to_array();
         self.ranks = raised(self.ranks, gain);
     }
-}
-
-#[inline]
-fn shifted(cover: [f32; 4], change: f32x4) -> [f32; 4] {
-    (f32x4::from_array(cover) + change).fast_max(f32x4::ZERO).fast_min(f32x4::ONE).to_array()
 }
 
 /// Moves the channels that gained to the top, the greatest gain highest.
@@ -42,23 +38,67 @@ fn raised(ranks: [f32; 4], gain: f32x4) -> [f32; 4] {
     keys.map(|own| if own > 0.0 { (3.0 - above(own)) / 3.0 } else { 0.0 })
 }
 
+/// The cover of each channel.
+impl Node<4> for [u16; 4] {
+    #[inline]
+    fn of(cover: [f32; 4]) -> Self {
+        let shares = f32x4::from_array(cover).max(f32x4::ZERO).fast_min(f32x4::ONE);
+        let [a, b, c, d] = (shares * 65535.0 + 0.5).fast_trunc_int().to_array();
+        [a as u16, b as u16, c as u16, d as u16]
+    }
+
+    #[inline]
+    fn numbers(self) -> [f32; 4] {
+        let [a, b, c, d] = self;
+        (f32x4::from_array([a.into(), b.into(), c.into(), d.into()]) * (1.0 / 65535.0)).to_array()
+    }
+}
+
+/// The rank of each channel.
+impl Node<4> for u8 {
+    #[inline]
+    fn of(ranks: [f32; 4]) -> Self {
+        ranks.iter().rfold(0, |bits, rank| bits << 2 | ((rank * 3.0 + 0.5) as u8).min(3))
+    }
+
+    #[inline]
+    fn numbers(self) -> [f32; 4] {
+        [0, 2, 4, 6].map(|shift| f32::from(self >> shift & 3) / 3.0)
+    }
+}
+
+#[inline]
+fn shift_node(node: &mut [u16; 4], change: f32x4) {
+    *node = Node::of((f32x4::from_array(node.numbers()) + change).to_array());
+}
+
 /// A [`Coat`] for each node of a lattice.
 #[derive(Clone, Debug, Default)]
 pub struct Layers {
-    /// Each node's [`Coat::cover`].
-    pub cover: Nodes<[f32; 4]>,
-    /// Each node's [`Coat::ranks`].
-    pub ranks: Nodes<[f32; 4]>,
+    /// Each node's [`Coat::cover`], from 0 to 65535.
+    pub cover: Nodes<[u16; 4]>,
+    /// Each node's [`Coat::ranks`], in two bits each, from the lowest.
+    pub ranks: Nodes<u8>,
 }
 
 impl Layers {
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        self.cover.bytes() + self.ranks.bytes()
+    }
+
+    /// Those of a part of the grid `whole`.
+    pub(super) fn cropped(&self, whole: &Grid, part: &Grid) -> Self {
+        Self { cover: self.cover.cropped(whole, part), ranks: self.ranks.cropped(whole, part) }
+    }
+
     /// Lets `change` alter each node, given its place on the undamaged body.
     pub(super) fn alter(&mut self, grid: &Grid, change: impl Fn(Point3<f32>, &mut Coat)) {
         let (cover, ranks) = (self.cover.edit(grid), self.ranks.edit(grid));
         grid.for_each_node(|node, _, place| {
-            let mut coat = Coat { cover: cover[node], ranks: ranks[node] };
+            let mut coat = Coat { cover: cover[node].numbers(), ranks: ranks[node].numbers() };
             change(place, &mut coat);
-            (cover[node], ranks[node]) = (coat.cover, coat.ranks);
+            (cover[node], ranks[node]) = (Node::of(coat.cover), Node::of(coat.ranks));
         });
         self.free_if_clean();
     }
@@ -66,20 +106,20 @@ impl Layers {
     /// Adds a gain to each node, and takes `loss` from all.
     pub(super) fn gather(&mut self, grid: &Grid, gains: &[f32x4], loss: f32x4) {
         for (cover, gain) in self.cover.edit(grid).iter_mut().zip(gains) {
-            *cover = shifted(*cover, *gain - loss);
+            shift_node(cover, *gain - loss);
         }
         self.free_if_clean();
     }
 
     pub(super) fn rank(&mut self, grid: &Grid, gains: &[f32x4]) {
         for (ranks, gain) in self.ranks.edit(grid).iter_mut().zip(gains) {
-            *ranks = raised(*ranks, *gain);
+            *ranks = Node::of(raised(ranks.numbers(), *gain));
         }
     }
 
     pub(super) fn fade(&mut self, grid: &Grid, loss: f32x4) {
         if self.cover.values().is_some() && loss != f32x4::ZERO {
-            self.cover.edit(grid).iter_mut().for_each(|cover| *cover = shifted(*cover, -loss));
+            self.cover.edit(grid).iter_mut().for_each(|cover| shift_node(cover, -loss));
             self.free_if_clean();
         }
     }
@@ -91,7 +131,7 @@ impl Layers {
 
     /// A clean body takes no memory, and is drawn at no cost.
     fn free_if_clean(&mut self) {
-        if self.cover.values().is_some_and(|nodes| nodes.iter().all(|node| *node == [0.0; 4])) {
+        if self.cover.values().is_some_and(|nodes| nodes.iter().all(|node| *node == [0; 4])) {
             self.clear();
         }
     }
@@ -107,7 +147,7 @@ impl Layers {
             for row in 0..counts[along] {
                 for column in 0..counts[across] {
                     sum += f32x4::from_array(
-                        nodes[first + row * strides[along] + column * strides[across]],
+                        nodes[first + row * strides[along] + column * strides[across]].numbers(),
                     );
                 }
             }

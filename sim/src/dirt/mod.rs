@@ -15,7 +15,7 @@ pub use layers::{Coat, Layers};
 pub use spray::Spray;
 pub(crate) use spray::Sprays;
 
-use crate::damage::trilinear;
+use crate::damage::{Locator, Node};
 use crate::{Error, Grid, Nodes};
 
 /// What a second under water does to dust, mud, snow and wet.
@@ -66,8 +66,8 @@ struct Reported {
 pub struct Dirt {
     grid: Grid,
     body: Layers,
-    /// What each part that came off took with it.
-    shed: BTreeMap<usize, Layers>,
+    /// What each part that came off took with it, on its own grid.
+    shed: BTreeMap<usize, (Grid, Layers)>,
     /// Each wheel's middle, and its dirt.
     wheels: Vec<(Point3<f32>, Coat)>,
     reported: Reported,
@@ -86,14 +86,15 @@ impl Dirt {
         Self { wheels, ..Self::new(spray.grid()) }
     }
 
-    /// Each node's cover, 0 to 1, in the order of [`Channel::ALL`].
-    pub fn nodes(&self) -> &Nodes<[f32; 4]> {
+    /// Each node's cover, 0 to 65535, in the order of [`Channel::ALL`].
+    pub fn nodes(&self) -> &Nodes<[u16; 4]> {
         &self.body.cover
     }
 
-    /// The dirt of the body, or of one of its rig's parts, which differs once that has come off.
+    /// The dirt of the body, or of one of its rig's parts, which has its own, on the grid of its
+    /// own damage, once it has come off.
     pub fn layers(&self, part: Option<usize>) -> &Layers {
-        part.and_then(|part| self.shed.get(&part)).unwrap_or(&self.body)
+        part.and_then(|part| self.shed.get(&part)).map_or(&self.body, |(_, layers)| layers)
     }
 
     /// The dirt of each wheel.
@@ -103,24 +104,21 @@ impl Dirt {
 
     /// Whether there is nothing to draw.
     pub fn is_clean(&self) -> bool {
-        let mut panels = self.shed.values().chain([&self.body]);
+        let mut panels = self.shed.values().map(|(_, layers)| layers).chain([&self.body]);
         panels.all(|it| it.cover.values().is_none()) && self.wheels().all(|it| it.is_clean())
     }
 
     /// Each channel's cover at a point of the undamaged body.
     pub fn cover_at(&self, point: Point3<f32>) -> [f32; 4] {
         let Some(nodes) = self.nodes().values() else { return [0.0; 4] };
-        let (corners, within) = self.grid.locate(point);
-        std::array::from_fn(|channel| {
-            trilinear(|it| [nodes[corners[it]][channel]; 3].into(), within).x
-        })
+        Locator::new(&self.grid).sample(point, |node| nodes[node].numbers().into()).to_array()
     }
 
-    /// The mean cover of one channel.
+    /// The mean cover of one channel, to five places.
     pub fn mean(&self, channel: Channel) -> f32 {
         let nodes = self.nodes().values().unwrap_or_default().iter();
-        let sum = nodes.fold(0.0, |sum, node| sum + f64::from(node[channel as usize]));
-        (sum / self.grid.node_count() as f64) as f32
+        let sum = nodes.fold(0.0, |sum, node| sum + f64::from(node.numbers()[channel as usize]));
+        ((sum / self.grid.node_count() as f64 * 5e4).round() / 5e4) as f32
     }
 
     /// The mean cover of the body's right, left, bottom, top, rear and front.
@@ -153,7 +151,8 @@ impl Dirt {
 
     /// Clears every channel.
     pub fn wash(&mut self) {
-        self.shed.values_mut().chain([&mut self.body]).for_each(Layers::clear);
+        self.body.clear();
+        self.shed.values_mut().for_each(|(_, part)| part.clear());
         self.wheels.iter_mut().for_each(|(_, coat)| *coat = Coat::default());
     }
 
@@ -205,7 +204,7 @@ impl Dirt {
                 }
             }
         }
-        self.shed.values_mut().for_each(|part| part.fade(&self.grid, loss));
+        self.shed.values_mut().for_each(|(grid, part)| part.fade(grid, loss));
         if gains.is_empty() {
             return self.body.fade(&self.grid, loss);
         }
@@ -233,20 +232,22 @@ impl Dirt {
         is_due
     }
 
-    /// Gives the parts that are off the body dirt of their own, which gathers no more.
-    pub(crate) fn follow_parts(&mut self, are_off: impl Iterator<Item = bool>) {
-        for (part, is_off) in are_off.enumerate() {
-            if is_off {
-                self.shed.entry(part).or_insert_with(|| self.body.clone());
-            } else {
-                self.shed.remove(&part);
-            }
+    /// Gives each part that has a grid of its own, being off the body, dirt that gathers no more.
+    pub(crate) fn follow_parts(&mut self, grids: impl Iterator<Item = Option<Grid>>) {
+        for (part, grid) in grids.enumerate() {
+            let kept = self.shed.remove(&part).filter(|(old, _)| Some(*old) == grid);
+            let cropped = || grid.map(|grid| (grid, self.body.cropped(&self.grid, &grid)));
+            let shed = kept.or_else(cropped);
+            self.shed.extend(shed.map(|shed| (part, shed)));
         }
     }
 
     /// Sets what [`layers`](Self::layers) gives.
-    pub(crate) fn set_layers(&mut self, part: Option<usize>, layers: Layers) {
-        *part.map_or(&mut self.body, |part| self.shed.entry(part).or_default()) = layers;
+    pub(crate) fn set_layers(&mut self, part: Option<(usize, Grid)>, layers: Layers) {
+        match part {
+            Some((part, grid)) => _ = self.shed.insert(part, (grid, layers)),
+            None => self.body = layers,
+        }
     }
 
     pub(crate) fn set_wheels(&mut self, coats: impl Iterator<Item = Coat>) {
@@ -274,7 +275,7 @@ impl Dirt {
         let Some(Reach { center, radius }) = reach else {
             self.shed
                 .values_mut()
-                .for_each(|part| part.alter(&self.grid, |_, coat| change(1.0, coat)));
+                .for_each(|(grid, part)| part.alter(grid, |_, coat| change(1.0, coat)));
             self.alter(|_, coat| change(1.0, coat));
             return Ok(());
         };

@@ -78,7 +78,7 @@ impl PaneState {
         let distance = |crack: &Crack| (crack.point - point).norm();
         match self.cracks.iter_mut().min_by(|a, b| distance(a).total_cmp(&distance(b))) {
             Some(near) if is_full || distance(near) < SAME_CRACK => {
-                near.radius = near.radius.hypot(radius).min(2.0 * CRACK_RADII[1]);
+                near.radius = libm::hypotf(near.radius, radius).min(2.0 * CRACK_RADII[1]);
                 self.has_failed |= near.radius > 1.5 * CRACK_RADII[1];
             }
             _ => self.cracks.push(Crack { point, radius }),

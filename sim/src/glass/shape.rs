@@ -59,7 +59,7 @@ impl PaneShape {
     /// How far a point is from the glass, about.
     pub fn distance(&self, point: Point3<f32>) -> f32 {
         let beside = self.edges().map(|(on, inward)| (on - point).dot(&inward)).fold(0.0, f32::max);
-        beside.hypot(((point - self.center).dot(&self.normal).abs() - self.bulge).max(0.0))
+        libm::hypotf(beside, ((point - self.center).dot(&self.normal).abs() - self.bulge).max(0.0))
     }
 
     /// The nearest point of the pane's plane that lies within the outline.

@@ -70,28 +70,25 @@ impl PackedBlow {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PackedScrape {
-    point: [u8; 3],
-    cover: u8,
-    direction: u8,
+    /// Its point, its cover and its direction.
+    pub mark: ([u8; 3], u8, u8),
     /// For how many steps it slid.
     pub steps: u8,
 }
 
 impl PackedScrape {
     pub fn new(scrape: Scrape, steps: u8, grid: &Grid) -> Self {
-        Self {
-            point: pack_point(scrape.point, grid),
-            cover: (scrape.cover * COVER_STEPS).round() as u8,
-            direction: (scrape.direction * 255.0).round() as u8,
-            steps,
-        }
+        let [cover, direction] =
+            [scrape.cover * COVER_STEPS, scrape.direction * 255.0].map(|it| it.round() as u8);
+        Self { mark: (pack_point(scrape.point, grid), cover, direction), steps }
     }
 
     pub fn unpack(self, grid: &Grid) -> Scrape {
+        let (point, cover, direction) = self.mark;
         Scrape {
-            point: unpack_point(self.point, grid),
-            cover: f32::from(self.cover) / COVER_STEPS,
-            direction: f32::from(self.direction) / 255.0,
+            point: unpack_point(point, grid),
+            cover: f32::from(cover) / COVER_STEPS,
+            direction: f32::from(direction) / 255.0,
         }
     }
 }

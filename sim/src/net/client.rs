@@ -181,8 +181,12 @@ impl Client {
     ) -> Result<(), JoinError> {
         match news {
             News::Changed(body, change) => self.take_change(body, change, world),
-            News::Blow(body, blow) => self.take_change(body, Change::Blow(blow), world),
-            News::Scrape(body, scrape) => self.take_change(body, Change::Scrape(scrape), world),
+            News::Wear(wear) => {
+                let changes = wear.changes().map_err(FileError::damaged)?;
+                changes
+                    .into_iter()
+                    .for_each(|(body, change)| self.take_change(body, change, world));
+            }
             News::Confirmed(number, change) => {
                 self.confirm(change, world);
                 // Dirt alone is not predicted.

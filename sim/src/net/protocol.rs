@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Change, Moving, PackedBlow, PackedScrape, Packet};
+use super::{Change, Moving, PackedScrape, Packet};
 use crate::BodyId;
 use crate::save::encoding;
 use crate::save::schema::{Asset, Real, Rules, SavedHit};
@@ -44,9 +44,8 @@ pub(crate) enum ToClient {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum News {
     Changed(BodyId, Change),
-    /// The commonest changes, a byte shorter.
-    Blow(BodyId, PackedBlow),
-    Scrape(BodyId, PackedScrape),
+    /// A run of the commonest changes, packed more tightly.
+    Wear(Wear),
     /// The client's own report of this number took effect.
     Confirmed(u32, Change),
     /// This many reports from the first did not.
@@ -68,12 +67,42 @@ pub(crate) enum News {
 }
 
 impl News {
-    pub fn of(body: BodyId, change: Change) -> Self {
-        match change {
-            Change::Blow(blow) => Self::Blow(body, blow),
-            Change::Scrape(scrape) => Self::Scrape(body, scrape),
-            change => Self::Changed(body, change),
+    /// Adds a change to the end of some news.
+    pub fn add(news: &mut Vec<Self>, body: BodyId, change: Change) {
+        let key = 2 * u64::from(body.0);
+        let bytes = match change {
+            Change::Blow(blow) => encoding::compact(&(key, blow)),
+            Change::Scrape(scrape) => encoding::compact(&(key + 1, scrape.mark)),
+            change => return news.push(Self::Changed(body, change)),
+        };
+        match news.last_mut() {
+            Some(Self::Wear(Wear(run))) => run.extend(bytes),
+            _ => news.push(Self::Wear(Wear(bytes.into()))),
         }
+    }
+}
+
+/// Blows and scrapes, each after twice its body's id, plus one for a scrape.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Wear(ByteBuf);
+
+impl Wear {
+    pub fn changes(&self) -> postcard::Result<Vec<(BodyId, Change)>> {
+        let (mut rest, mut changes) = (&self.0[..], Vec::new());
+        while !rest.is_empty() {
+            let (key, payload): (u64, _) = postcard::take_from_bytes(rest)?;
+            let change;
+            (change, rest) = match key % 2 {
+                0 => {
+                    postcard::take_from_bytes(payload).map(|(it, rest)| (Change::Blow(it), rest))?
+                }
+                // Only the server judges how long a slide was.
+                _ => postcard::take_from_bytes(payload)
+                    .map(|(mark, rest)| (Change::Scrape(PackedScrape { mark, steps: 0 }), rest))?,
+            };
+            changes.push((BodyId((key / 2) as u32), change));
+        }
+        Ok(changes)
     }
 }
 

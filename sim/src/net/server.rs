@@ -73,8 +73,17 @@ impl Server {
 
     /// Gives a new client a car and the present state.
     pub fn connect(&mut self, peer: Peer, world: &mut World) -> Result<BodyId, Error> {
+        self.connect_in(self.cars[self.joined % self.cars.len()].clone(), peer, world)
+    }
+
+    /// The same, with a car of a given design. Every client needs that too.
+    pub fn connect_in(
+        &mut self,
+        design: Arc<Design>,
+        peer: Peer,
+        world: &mut World,
+    ) -> Result<BodyId, Error> {
         self.disconnect(peer, world);
-        let design = self.cars[self.joined % self.cars.len()].clone();
         let place = world.clear_place(&design, self.start);
         let car = world.spawn(design, place, 0.0)?;
         world.hand_over(car);
@@ -168,7 +177,7 @@ impl Server {
             if seat.car == body && seat.admits(&change, world) && world.apply_change(body, change) {
                 seat.news.push(News::Confirmed(number, change));
                 let others = self.seats.iter_mut().filter(|(other, _)| **other != peer);
-                others.for_each(|(_, other)| other.news.push(News::of(body, change)));
+                others.for_each(|(_, other)| News::add(&mut other.news, body, change));
             } else {
                 seat.news.push(News::Rejected { first: number, count: 1 });
             }
@@ -207,7 +216,7 @@ impl Server {
         for (body, change) in world.take_changes() {
             // The state of a body that has yet to be announced will include it.
             if self.known.contains_key(&body) {
-                self.tell_all(News::of(body, change));
+                self.seats.values_mut().for_each(|seat| News::add(&mut seat.news, body, change));
             }
         }
     }

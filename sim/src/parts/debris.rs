@@ -35,6 +35,14 @@ pub(crate) struct Footing {
     height: f32,
 }
 
+impl Footing {
+    pub fn fits(&self, physics: &Physics) -> bool {
+        self.handle
+            .is_none_or(|it| physics.bodies.get(it).is_some_and(|it| it.colliders().len() == 1))
+            && self.max_speed >= 0.0
+    }
+}
+
 impl Debris {
     /// Lets go of a part whose surface passes through `points`, moving with `body`.
     pub fn new(

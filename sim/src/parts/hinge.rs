@@ -24,6 +24,10 @@ pub(crate) struct Swing {
     pub age: f32,
     /// Whether the machine that owns its body has torn it off.
     pub is_torn: bool,
+    /// Whether this step's swing has torn it.
+    pub gives_way: bool,
+    /// Whether something was in its way in the latest step.
+    pub touches: bool,
     spring: f32,
     bounce: f32,
 }
@@ -37,6 +41,8 @@ impl Swing {
             travel: 0.0,
             age: 0.0,
             is_torn: false,
+            gives_way: false,
+            touches: false,
             spring: 0.375 * settings.swing_spring,
             bounce: settings.stop_bounce,
         }

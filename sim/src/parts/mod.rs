@@ -9,15 +9,15 @@ use crumple_content::Aabb;
 use crumple_content::rig::Part;
 use nalgebra::{Isometry3, Translation3, Vector3};
 use rapier3d::parry::query;
-use rapier3d::prelude::{Cuboid, RigidBodyHandle};
+use rapier3d::prelude::{Cuboid, Group, RigidBodyHandle};
 
 use debris::Debris;
 pub(crate) use debris::Footing;
 pub(crate) use hinge::Swing;
 pub use settings::{PartCollision, PartSettings};
-pub(crate) use shape::PartShape;
+pub(crate) use shape::{Bend, PartShape};
 
-use crate::physics::{self, BODIES, GRAVITY, Motion, Physics, Ray, SCENERY, to_glam};
+use crate::physics::{self, BODIES, GRAVITY, Motion, Physics, Probe, Ray, SCENERY, to_glam};
 use crate::{Damage, STEP};
 
 /// A hinge tears when its part runs into something this fast, in m/s.
@@ -80,6 +80,20 @@ impl PartState {
         !matches!(self, Self::Detached(_) | Self::Gone)
     }
 
+    /// Whether it is due to fall, waits to, or has fallen and is still to be seen.
+    pub fn is_falling(&self) -> bool {
+        match self {
+            Self::Attached | Self::Gone => false,
+            Self::Swinging(swing) => swing.is_torn || swing.gives_way,
+            Self::Held | Self::Detached(_) => true,
+        }
+    }
+
+    /// The dents that it took along, while it lies by itself.
+    pub fn own_damage(&self) -> Option<&Damage> {
+        if let Self::Detached(debris) = self { Some(&debris.damage) } else { None }
+    }
+
     /// Puts it back as new.
     pub fn reset(&mut self, physics: &mut Physics) {
         if let Self::Detached(debris) = self {
@@ -93,6 +107,7 @@ impl PartState {
 pub(crate) struct Mounted<'a> {
     pub part: &'a Part,
     pub shape: &'a PartShape,
+    pub bend: Bend,
     pub damage: &'a Damage,
     pub body: RigidBodyHandle,
     pub motion: &'a Motion,
@@ -109,11 +124,11 @@ impl Mounted<'_> {
         if self.is_remote || state.hold() == Hold::Off {
             return;
         }
-        let dent = self.shape.dent(self.damage);
+        let dent = self.bend.depth;
         if dent >= self.part.detach_dent {
             *state = match state {
                 PartState::Swinging(swing) if !self.is_held(physics) => {
-                    self.release(swing.angle, physics)
+                    self.release(Some(swing.angle), physics)
                 }
                 _ => self.hold_or_release(physics),
             };
@@ -122,19 +137,14 @@ impl Mounted<'_> {
         }
     }
 
-    /// Moves a part on by a step, in which its body went from `before` to its present motion.
-    pub fn advance(&self, state: &mut PartState, before: &Motion, physics: &mut Physics) {
+    /// Moves a falling part on by a step.
+    pub fn advance(&self, state: &mut PartState, physics: &mut Physics) {
         match state {
-            PartState::Attached | PartState::Gone => {}
-            PartState::Held => *state = self.hold_or_release(physics),
-            PartState::Swinging(swing) => {
-                let blow = self.swing(swing, before, physics);
-                let is_worn_out = swing.travel.to_degrees() > self.part.shake_off_travel;
-                let can_tear = !self.is_remote && swing.age > self.settings.tear_grace;
-                if swing.is_torn || can_tear && (blow > TEAR_SPEED || is_worn_out) {
-                    *state = self.release(swing.angle, physics);
-                }
+            PartState::Swinging(swing) if swing.is_torn || swing.gives_way => {
+                *state = self.release(Some(swing.angle), physics);
             }
+            PartState::Attached | PartState::Swinging(_) | PartState::Gone => {}
+            PartState::Held => *state = self.hold_or_release(physics),
             PartState::Detached(debris) => {
                 if !debris.advance(physics, self.settings) {
                     *state = PartState::Gone;
@@ -143,11 +153,18 @@ impl Mounted<'_> {
         }
     }
 
-    /// Swings for a step, and returns the speed of the hardest blow that the part took.
-    fn swing(&self, swing: &mut Swing, before: &Motion, physics: &Physics) -> f32 {
+    /// Swings for a step, in which the body went from `before` to its present motion. `probe`
+    /// finds the first thing of some groups along a ray, and is used if it `feels` or is touching.
+    pub fn swing(
+        &self,
+        swing: &mut Swing,
+        before: &Motion,
+        feels: bool,
+        probe: impl FnOnce(Ray, Group) -> Option<Probe>,
+    ) {
         let shape = self.shape;
-        let world_from_part = self.motion.pose * shape.opened(swing.angle, self.damage);
-        let pivot = self.damage.deform(shape.pivot);
+        let pivot = self.bend.pivot;
+        let world_from_part = self.motion.pose.rotation * shape.turn(swing.angle);
         let velocity = |motion: &Motion| motion.velocity_at(motion.pose * pivot);
         // The corrections of a body that is played back would read as jolts.
         let push = if self.is_remote { 0.0 } else { self.settings.jolt_push };
@@ -156,20 +173,27 @@ impl Mounted<'_> {
         let acceleration = shape.arm.cross(&felt).dot(&shape.axis) / shape.inertia;
 
         let edge = Ray { origin: self.motion.pose * pivot, direction: world_from_part * shape.tip };
-        let blow = self.collide(swing, edge, world_from_part * *shape.axis, physics);
-        let open = self.part.open_angle.to_radians();
-        blow.max(swing.advance(acceleration, open, self.settings.swing_damping) * shape.tip.norm())
-    }
-
-    /// Lets whatever lies between the hinge and the free edge push the part aside.
-    fn collide(&self, swing: &mut Swing, edge: Ray, axis: Vector3<f32>, physics: &Physics) -> f32 {
         let among = match self.settings.collision {
             PartCollision::WorldWhenDetached => BODIES,
             PartCollision::World | PartCollision::WorldAndParts => BODIES | SCENERY,
         };
         // A part that is all but shut lies within its body's own collision.
-        let probe = (swing.angle > 0.02).then(|| physics.probe(edge, 1.0, among, Some(self.body)));
-        let Some(hit) = probe.flatten() else { return 0.0 };
+        let feels = swing.angle > 0.02 && (feels || swing.touches);
+        let hit = feels.then(|| probe(edge, among)).flatten();
+        swing.touches = hit.is_some();
+        let blow =
+            hit.map_or(0.0, |hit| self.collide(swing, edge, world_from_part * *shape.axis, hit));
+        let open = self.part.open_angle.to_radians();
+        let slam =
+            swing.advance(acceleration, open, self.settings.swing_damping) * shape.tip.norm();
+
+        let is_worn_out = swing.travel.to_degrees() > self.part.shake_off_travel;
+        let can_tear = !self.is_remote && swing.age > self.settings.tear_grace;
+        swing.gives_way = can_tear && (blow.max(slam) > TEAR_SPEED || is_worn_out);
+    }
+
+    /// Lets what lies between the hinge and the free edge push the part aside, and returns its speed.
+    fn collide(&self, swing: &mut Swing, edge: Ray, axis: Vector3<f32>, hit: Probe) -> f32 {
         let arm = edge.direction * hit.distance;
         let (sweep, carried) =
             (axis.cross(&arm), self.motion.velocity_at(edge.origin + arm) - hit.velocity);
@@ -190,7 +214,7 @@ impl Mounted<'_> {
     }
 
     fn hold_or_release(&self, physics: &mut Physics) -> PartState {
-        if self.is_held(physics) { PartState::Held } else { self.release(0.0, physics) }
+        if self.is_held(physics) { PartState::Held } else { self.release(None, physics) }
     }
 
     /// Whether another vehicle is at the part's closed place or about to be, or scenery stands in it.
@@ -210,11 +234,14 @@ impl Mounted<'_> {
             to_glam([place.radius() + reach; 3]),
         );
         let is_at_it = vehicles.intersect_aabb_conservative(nearby).any(|(_, other)| {
-            let contact = query::contact(&pose, &cuboid, other.position(), other.shape(), reach);
-            let (Ok(Some(contact)), Some(other)) = (contact, other.parent()) else { return false };
+            let Some(rigid) = other.parent() else { return false };
             let relative = to_glam(self.motion.velocity_at(center))
-                - physics.bodies[other].velocity_at_point(contact.point2);
-            contact.dist <= margin + lookahead * relative.dot(contact.normal1).max(0.0)
+                - physics.bodies[rigid].velocity_at_point(pose.translation);
+            let reach = margin + lookahead * relative.length();
+            let contact = query::contact(&pose, &cuboid, other.position(), other.shape(), reach);
+            contact.ok().flatten().is_some_and(|contact| {
+                contact.dist <= margin + lookahead * relative.dot(contact.normal1).max(0.0)
+            })
         });
         // Scenery that merely touches the place, like the road under a bumper, never moves off.
         let core = Cuboid::new(cuboid.half_extents * 0.5);
@@ -222,17 +249,17 @@ impl Mounted<'_> {
         is_at_it || scenery.intersect_shape(pose, &core).next().is_some()
     }
 
-    fn release(&self, angle: f32, physics: &mut Physics) -> PartState {
-        let pose = self.motion.pose * self.shape.opened(angle, self.damage);
-        PartState::Detached(self.debris(pose, physics))
+    /// Lets go of a part that swings at an angle, or is in its place.
+    fn release(&self, angle: Option<f32>, physics: &mut Physics) -> PartState {
+        let opened = angle.map_or(Isometry3::identity(), |it| self.shape.opened(it, self.bend));
+        PartState::Detached(self.debris(self.motion.pose * opened, physics))
     }
 
     /// The part by itself at a pose, moving with the body.
     pub fn debris(&self, pose: Isometry3<f32>, physics: &mut Physics) -> Box<Debris> {
         let place = |&point| if self.deforms_collision { self.damage.deform(point) } else { point };
         let points: Vec<_> = self.shape.points.iter().map(place).collect();
-        let debris =
-            Debris::new(&points, (pose, self.motion), self.damage.clone(), physics, self.settings);
-        Box::new(debris)
+        let damage = self.damage.around(&self.shape.bounds);
+        Box::new(Debris::new(&points, (pose, self.motion), damage, physics, self.settings))
     }
 }

@@ -9,6 +9,19 @@ use crate::Damage;
 /// How far in from its outer face a missing part takes the body's collision with it, in metres.
 const MAX_NOTCH: f32 = 0.2;
 
+/// How far the free edge of a loose part stands proud when it is shut, in metres and at most in radians.
+const SPRUNG_GAP: f32 = 0.08;
+const MAX_SPRUNG: f32 = 0.1;
+
+/// What a body's dents have done to a part.
+#[derive(Clone, Copy)]
+pub(crate) struct Bend {
+    /// Of the deepest dent in it.
+    pub depth: f32,
+    /// Where its hinge now is.
+    pub pivot: Point3<f32>,
+}
+
 /// A closed, undamaged part in its body's space.
 pub(crate) struct PartShape {
     /// Points from all over it.
@@ -46,16 +59,37 @@ impl PartShape {
         }
     }
 
-    /// The deepest dent in it.
-    pub fn dent(&self, damage: &Damage) -> f32 {
+    /// The box round the circle that its free edge is on.
+    pub fn swept(&self) -> Aabb {
+        let reach = self.axis.map(|along| (1.0 - along * along).max(0.0).sqrt()) * self.tip.norm();
+        Aabb { min: self.pivot - reach, max: self.pivot + reach }
+    }
+
+    /// Whether it or its hinge may lie within some bounds.
+    pub fn meets(&self, bounds: &Aabb) -> bool {
+        let slack = Vector3::repeat(0.001);
+        bounds.min <= self.bounds.max.sup(&self.pivot) + slack
+            && self.bounds.min.inf(&self.pivot) - slack <= bounds.max
+    }
+
+    pub fn bend(&self, damage: &Damage) -> Bend {
         let offsets = self.points.iter().map(|&point| damage.offset(point));
-        offsets.map(|offset| offset.norm_squared()).fold(0.0, f32::max).sqrt()
+        let depth = offsets.map(|offset| offset.norm_squared()).fold(0.0, f32::max).sqrt();
+        Bend { depth, pivot: damage.deform(self.pivot) }
     }
 
     /// From where it is when closed to where it is when open by `angle`, about its bent hinge.
-    pub fn opened(&self, angle: f32, damage: &Damage) -> Isometry3<f32> {
-        let turn = UnitQuaternion::from_axis_angle(&self.axis, angle);
-        Isometry3::rotation_wrt_point(turn, damage.deform(self.pivot))
+    pub fn opened(&self, angle: f32, bend: Bend) -> Isometry3<f32> {
+        Isometry3::rotation_wrt_point(self.turn(angle), bend.pivot)
+    }
+
+    /// How it is turned when open by `angle`. Its latch is bent, so it never lies flush again.
+    pub fn turn(&self, angle: f32) -> UnitQuaternion<f32> {
+        let sprung = (SPRUNG_GAP / self.tip.norm()).min(MAX_SPRUNG);
+        UnitQuaternion::from_axis_angle(
+            &self.axis,
+            angle + (sprung - angle.max(0.0) / 2.0).max(0.0),
+        )
     }
 
     /// Moves a point of the body's collision out of the space that this part has left.

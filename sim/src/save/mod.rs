@@ -24,10 +24,13 @@ use crate::World;
 
 const PORTABLE: Tag = *b"WRLD";
 const SOLVER: Tag = *b"SOLV";
+const NOTES: Tag = *b"HOST";
 const END: Tag = *b"END ";
 
-/// What a solver snapshot begins with, and both ends of a connection must agree on.
-pub const RELEASE: &str = concat!("crumple ", env!("CARGO_PKG_VERSION"), "\n");
+/// What a solver snapshot begins with, and both ends of a connection must agree on. Besides the
+/// version it has a hash of the sources, so two builds that simulate differently never share it.
+pub const RELEASE: &str =
+    concat!("crumple ", env!("CARGO_PKG_VERSION"), "+", env!("CRUMPLE_SOURCES"), "\n");
 
 /// Why a save or a recording was refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -77,6 +80,7 @@ pub struct Save {
     pub(crate) world: SavedWorld,
     /// If this release wrote one.
     pub(crate) solver: Option<Vec<u8>>,
+    notes: Vec<u8>,
 }
 
 impl Save {
@@ -86,7 +90,13 @@ impl Save {
         let find = |wanted| chunks.iter().find(|(tag, _)| *tag == wanted).map(|(_, bytes)| *bytes);
         let portable = find(END).and(find(PORTABLE)).ok_or(FileError::CutShort)?;
         let solver = find(SOLVER).and_then(|bytes| bytes.strip_prefix(RELEASE.as_bytes()));
-        Ok(Self { world: encoding::from_portable(portable)?, solver: solver.map(<[u8]>::to_vec) })
+        let (solver, notes) = (solver.map(<[u8]>::to_vec), find(NOTES).unwrap_or_default().into());
+        Ok(Self { world: encoding::from_portable(portable)?, solver, notes })
+    }
+
+    /// What the host [saved with](World::save_with) the world.
+    pub fn notes(&self) -> &[u8] {
+        &self.notes
     }
 
     /// What the host that saved it called its scenery.
@@ -112,10 +122,20 @@ impl World {
     /// Writes everything but the scenery and the designs, which it names. `scene` is whatever
     /// lets the host find the scenery again.
     pub fn save(&self, scene: &str, out: &mut impl Write) -> io::Result<()> {
-        self.write_save(scene, true, out)
+        self.save_with(scene, &[], out)
     }
 
-    fn write_save(&self, scene: &str, with_solver: bool, out: &mut impl Write) -> io::Result<()> {
+    /// The same, with whatever else the host wants back, such as its camera.
+    pub fn save_with(&self, scene: &str, notes: &[u8], out: &mut impl Write) -> io::Result<()> {
+        self.write_save((scene, notes), true, out)
+    }
+
+    fn write_save(
+        &self,
+        (scene, notes): (&str, &[u8]),
+        with_solver: bool,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
         let (portable, solver) = rayon::join(
             || encoding::portable(&self.to_saved(scene)),
             || with_solver.then(|| self.solver_snapshot(RELEASE.into())),
@@ -123,6 +143,9 @@ impl World {
         Kind::Save.write_header(out)?;
         chunks::write(out, PORTABLE, &portable)?;
         solver.map_or(Ok(()), |solver| chunks::write(out, SOLVER, &solver))?;
+        if !notes.is_empty() {
+            chunks::write(out, NOTES, notes)?;
+        }
         chunks::write(out, END, &[])
     }
 }

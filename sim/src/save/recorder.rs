@@ -107,7 +107,7 @@ impl<W: Write> Recorder<W> {
 
     fn write_keyframe(&mut self, world: &World, is_cut: bool) -> io::Result<()> {
         let mut save = Vec::new();
-        world.write_save(&self.scene, is_cut, &mut save)?;
+        world.write_save((&self.scene, &[]), is_cut, &mut save)?;
         self.keyed_at = world.steps();
         let keyframe = Keyframe {
             steps: world.steps(),

@@ -153,6 +153,9 @@ pub struct SavedWheel {
     pub dirt: [[Real; 4]; 2],
 }
 
+/// The first and the last node of a lattice, and its resolution.
+pub type SavedGrid = ([[Real; 3]; 2], [u32; 3]);
+
 /// Packed nodes.
 #[derive(Serialize, Deserialize)]
 pub struct Marks {
@@ -190,6 +193,9 @@ pub enum SavedPart {
         motion: SavedMotion,
         age: Real,
         looks: Option<(Marks, SavedDirt)>,
+        /// That of its `looks`, unless it is the body's.
+        #[serde(default)]
+        lattice: Option<SavedGrid>,
     },
     Gone,
 }

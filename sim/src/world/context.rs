@@ -57,6 +57,8 @@ pub(crate) struct Context {
     pub effects: Effects,
     /// While the world is recorded or played back.
     pub journal: Option<Journal>,
+    /// Whether its physics goes back to a snapshot, which may have been forged.
+    pub has_snapshot: bool,
     /// While the world is served or joined.
     pub share: Option<Share>,
 }

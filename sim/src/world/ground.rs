@@ -113,7 +113,6 @@ impl World {
         let interval = ((context.settings.dirt.interval / STEP).round() as u64).max(1);
         for (&id, body) in bodies.iter_mut() {
             let turn = context.steps + u64::from(id.0);
-            body.dirt.follow_parts(body.parts.iter().map(|part| !part.is_on_body()));
             if turn.is_multiple_of(interval) && !ground.frozen.contains(&id) {
                 let mut tyres = vec![Tread::default(); body.wheel_count()];
                 for Rolling { wheel, speed, surface, .. } in ground.rolling(body) {

@@ -1,10 +1,13 @@
 //! Turns the solver's contacts into dents and scratches.
 
-use nalgebra::{Point3, Vector3};
+use std::collections::BTreeMap;
+
+use nalgebra::{Isometry3, Point3, Vector3};
 use rapier3d::prelude::{Collider, ColliderHandle, ContactPair};
 
 use super::World;
-use crate::physics::{self, DEBRIS, GRAVITY, Ray, from_glam, to_glam};
+use crate::damage::Scrape;
+use crate::physics::{self, DEBRIS, GRAVITY, Physics, Ray, from_glam, to_glam};
 use crate::{Blow, BodyId, Face, MAX_SPEED, STEP, Touch};
 
 /// A rigid contact stops a car within one step, where real metal takes a tenth of a second. So
@@ -17,7 +20,7 @@ const HARD_CRASH: f32 = 6.0;
 const SCRAPE_SPEED: f32 = 0.4;
 
 /// All that two colliders did to each other in one step, in world space.
-pub(super) struct Impact {
+struct Impact {
     sides: [Side; 2],
     /// From the first side into the second.
     normal: Vector3<f32>,
@@ -33,9 +36,49 @@ struct Side {
     point: Point3<f32>,
 }
 
+/// What one step's contacts will do to one body.
+#[derive(Default)]
+pub(super) struct Harms {
+    pub scrapes: Vec<Scrape>,
+    pub collisions: Vec<Collision>,
+}
+
+/// An impact that will dent one of its sides, in world space.
+pub(super) struct Collision {
+    point: Point3<f32>,
+    inward: Vector3<f32>,
+    speed: f32,
+    obstacle: Side,
+}
+
+impl Collision {
+    /// What it does to a body that is at `pose`.
+    pub fn blow(&self, pose: &Isometry3<f32>, physics: &Physics) -> Blow {
+        let direction = pose.inverse_transform_vector(&self.inward);
+        let axes = Face::axes(&direction).map(|axis| pose * axis);
+        let Side { collider, point, .. } = self.obstacle;
+        let face = measure_face(&physics.colliders[collider], point, self.inward, axes);
+        Blow {
+            point: pose.inverse_transform_point(&self.point),
+            direction,
+            speed: self.speed,
+            face,
+        }
+    }
+}
+
 impl World {
-    /// The impacts of the step just taken. Bodies must still have their motion from before it.
-    pub(super) fn impacts(&self) -> Vec<Impact> {
+    /// What the contacts of the step just taken will do. Bodies must still have their motion from
+    /// before it.
+    pub(super) fn harms(&mut self) -> BTreeMap<BodyId, Harms> {
+        let mut harms = BTreeMap::new();
+        if self.context.settings.body.contact_damage {
+            self.impacts().iter().for_each(|impact| self.apply(impact, &mut harms));
+        }
+        harms
+    }
+
+    fn impacts(&self) -> Vec<Impact> {
         let pairs = self.physics.narrow_phase.contact_pairs();
         pairs
             .filter(|pair| pair.has_any_active_contact())
@@ -82,7 +125,7 @@ impl World {
         Some(Impact { sides, normal, impulse: total.norm(), velocity: first - second })
     }
 
-    pub(super) fn apply(&mut self, impact: &Impact) {
+    fn apply(&mut self, impact: &Impact, harms: &mut BTreeMap<BodyId, Harms>) {
         let closing = impact.velocity.dot(&impact.normal);
         let yields = |id: BodyId| self.bodies[&id].can_rebuild(&self.context);
         let follows =
@@ -91,7 +134,16 @@ impl World {
         let [first, second] = impact.sides;
         for (own, other, sign) in [(first, second, -1.0), (second, first, 1.0)] {
             let Some(id) = own.body else { continue };
-            self.harm(id, impact, [own, other], sign, returned);
+            let harms = harms.entry(id).or_default();
+            harms.scrapes.extend(self.scrape(id, impact, own));
+            let (point, inward) = (own.point, impact.normal * sign);
+            let speed = self.blow_speed(id, impact, other, returned);
+            harms.collisions.extend(speed.map(|speed| Collision {
+                point,
+                inward,
+                speed,
+                obstacle: other,
+            }));
             if follows {
                 let push = to_glam(impact.normal * (-sign * returned * impact.impulse));
                 let rigid = &mut self.physics.bodies[self.bodies[&id].handle];
@@ -100,27 +152,31 @@ impl World {
         }
     }
 
-    /// Damages one side of an impact, into which the normal times `sign` points.
-    fn harm(
+    /// What sliding does to one side of an impact, which throws its sparks at once.
+    fn scrape(&mut self, id: BodyId, impact: &Impact, own: Side) -> Option<Scrape> {
+        let sliding = impact.velocity - impact.normal * impact.velocity.dot(&impact.normal);
+        let body = (sliding.norm() > SCRAPE_SPEED).then(|| &self.bodies[&id])?;
+        let pose = physics::from_pose(self.physics.bodies[body.handle].position());
+        let (point, slide) = (
+            pose.inverse_transform_point(&own.point),
+            pose.inverse_transform_vector(&sliding) * STEP,
+        );
+        let load = impact.impulse / (body.design().rig().handling.mass * GRAVITY * STEP);
+        Scrape::new(point, slide, load)
+            .inspect(|_| body.throw_sparks(point, slide, &mut self.context))
+    }
+
+    /// The speed of the blow that one side of an impact takes, if that dents it.
+    fn blow_speed(
         &mut self,
         id: BodyId,
         impact: &Impact,
-        [own, other]: [Side; 2],
-        sign: f32,
+        other: Side,
         returned: f32,
-    ) {
-        let Some(body) = self.bodies.get_mut(&id) else { return };
-        let pose = physics::from_pose(self.physics.bodies[body.handle].position());
-        let point = pose.inverse_transform_point(&own.point);
+    ) -> Option<f32> {
+        let body = self.bodies.get_mut(&id)?;
         let speed_change = impact.impulse / body.design().rig().handling.mass;
         let closing = impact.velocity.dot(&impact.normal);
-
-        let sliding = impact.velocity - impact.normal * closing;
-        if sliding.norm() > SCRAPE_SPEED {
-            let slide = pose.inverse_transform_vector(&sliding) * STEP;
-            body.scrape(point, slide, speed_change / (GRAVITY * STEP), &mut self.context);
-        }
-
         // Two bodies share the energy. A blow off the centre takes more than its change of speed shows.
         let share = if other.body.is_some() { 0.5 } else { 1.0 };
         let speed =
@@ -130,18 +186,8 @@ impl World {
             Touch { other: slot.into(), impulse: impact.impulse, speed: impact.velocity.norm() };
         let is_admitted =
             body.gate.admits(touch, self.context.time(), STEP, &self.context.settings.contact);
-        if is_admitted && speed > body.profile(&self.context.default_profile).yield_speed {
-            let inward = impact.normal * sign;
-            let direction = pose.inverse_transform_vector(&inward);
-            let axes = Face::axes(&direction).map(|axis| pose * axis);
-            let face =
-                measure_face(&self.physics.colliders[other.collider], other.point, inward, axes);
-            // The solver's numbers are finite, so the blow cannot be refused.
-            _ = body.strike(
-                &Blow { point, direction, speed: speed.min(MAX_SPEED), face },
-                &mut self.context,
-            );
-        }
+        let dents = is_admitted && speed > body.profile(&self.context.default_profile).yield_speed;
+        dents.then_some(speed.min(MAX_SPEED))
     }
 }
 

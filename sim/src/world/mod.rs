@@ -1,5 +1,6 @@
 //! The world: bodies on scenery, moved in fixed steps.
 
+mod aftermath;
 mod context;
 mod ground;
 mod impacts;
@@ -26,8 +27,9 @@ pub use ground::Rolling;
 use scenery::Scenery;
 pub use scenery::triangles_of;
 
-use crate::damage::unit;
-use crate::physics::{self, Physics, Ray, from_glam};
+use crate::damage::{Scrape, unit};
+use crate::hull::Hull;
+use crate::physics::{self, Physics, Ray};
 use crate::save::schema::Action;
 use crate::{
     Blow, Body, BodyId, Controls, Dent, Design, Dirt, Error, Face, MAX_SPEED, Prop, SimSettings,
@@ -136,19 +138,16 @@ impl World {
         bodies.values_mut().for_each(|body| body.land_collision(physics));
         self.float();
 
-        self.physics.step();
+        self.step_solver();
         self.context.steps += 1;
-        if self.context.settings.body.contact_damage {
-            self.impacts().iter().for_each(|impact| self.apply(impact));
-        }
+        self.follow_step();
 
         let is_guest = self.context.is_guest();
         let Self { physics, bodies, context, .. } = self;
         let repair_delay =
             if is_guest { 0.0 } else { f64::from(context.settings.body.repair_delay) };
         for body in bodies.values_mut() {
-            let before = body.follow_physics(physics);
-            body.advance_parts(&before, physics, context);
+            body.advance_parts(physics, context);
             body.flush_scrape(context);
             if repair_delay > 0.0
                 && body.harmed_at.is_some_and(|at| context.time() - at >= repair_delay)
@@ -264,7 +263,10 @@ impl World {
         self.check_owner(id)?;
         check_place(point, 0.0)?;
         let (body, _, context) = self.body_mut(id)?;
-        body.scrape(point, unit(along)? * SLIDE, 1.5, context);
+        let scrape = Scrape::new(point, unit(along)? * SLIDE, 1.5);
+        if scrape.is_some_and(|scrape| body.rub(scrape, context)) {
+            context.report(id, EventKind::Scratched(point));
+        }
         context.note(Action::Scratch { body: id, point: point.into(), along: along.into() });
         Ok(())
     }
@@ -336,7 +338,7 @@ impl World {
         Ok(())
     }
 
-    /// Stands a body back on its wheels where it is, still, and facing the way it was.
+    /// Stands a body back on its wheels, as near to where it is as there is room, still, and facing the way it was.
     pub fn reset(&mut self, id: BodyId) -> Result<(), Error> {
         self.check_owner(id)?;
         self.context.note(Action::Reset(id));
@@ -344,8 +346,8 @@ impl World {
         let (position, nose) =
             (body.motion.pose.translation.vector, body.motion.pose * Vector3::z());
         let rig = body.design().rig();
-        let (pose, _) =
-            self.scenery.set_down(rig, position.into(), nose.x.atan2(nose.z), &self.physics);
+        let pose =
+            self.scenery.set_down_clear(rig, position.into(), nose.x.atan2(nose.z), &self.physics);
         let (body, physics, _) = self.body_mut(id)?;
         physics.bodies[body.handle].set_position(physics::to_pose(&pose), true);
         body.set_velocity(Vector3::zeros(), Vector3::zeros(), physics);
@@ -354,14 +356,15 @@ impl World {
 
     /// The edges of each convex block that a body now collides with, in its own space.
     pub fn collision_edges(&self, id: BodyId) -> Result<Vec<Vec<[Point3<f32>; 2]>>, Error> {
-        let shape = self.physics.colliders[self.body(id)?.collider].shape();
-        let blocks = shape.as_compound().into_iter().flat_map(|compound| compound.shapes());
-        let hulls = blocks.filter_map(|(_, block)| block.as_convex_polyhedron());
-        let edges = hulls.map(|hull| {
-            let corner = |vertex: u32| from_glam(hull.points()[vertex as usize]).into();
-            hull.edges().iter().map(|edge| edge.vertices.map(corner)).collect()
-        });
-        Ok(edges.collect())
+        Ok(crate::hull::edges(self.physics.colliders[self.body(id)?.collider].shape()))
+    }
+
+    /// The memory that a body's dents, scratches, glass, dirt and collision take, and that which
+    /// the parts that came off it take with theirs.
+    pub fn damage_bytes(&self, id: BodyId) -> Result<[usize; 2], Error> {
+        let body = self.body(id)?;
+        let (hull, [own, fallen]) = (body.hull(&self.physics), body.damage_bytes());
+        Ok([own + hull.map_or(0, Hull::bytes), fallen])
     }
 
     /// Takes what has happened since the last call, oldest first.

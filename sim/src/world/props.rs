@@ -8,7 +8,7 @@ use nalgebra::{Isometry3, Matrix4, Point3, Vector3};
 
 use super::{World, check_place};
 use crate::damage::unit;
-use crate::physics::{Ray, SCENERY};
+use crate::physics::Ray;
 use crate::save::schema::Action;
 use crate::{BodyId, Error, EventKind, Hit, Prop, PropDesign};
 
@@ -45,7 +45,7 @@ impl World {
         let ray = Ray { origin: position + Vector3::y() * bounds.max.y, direction: -Vector3::y() };
         let ground = self
             .physics
-            .probe(ray, f32::MAX, SCENERY, None)
+            .probe(ray, f32::MAX)
             .map_or(self.scenery.floor(), |it| ray.origin.y - it.distance);
         let footprint = bounds
             .transformed(&Isometry3::new(position.coords, Vector3::y() * yaw).to_homogeneous());

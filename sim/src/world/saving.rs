@@ -1,13 +1,14 @@
 //! A world to and from its saved state.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::panic::{self, AssertUnwindSafe};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Scenery, World};
 use crate::body::{Audience, BodySolver};
-use crate::physics::Physics;
+use crate::physics::{self, Physics};
 use crate::props::PropSolver;
 use crate::save::encoding;
 use crate::save::schema::{Action, Asset, Rules, SavedWorld};
@@ -46,7 +47,7 @@ impl World {
 
     /// Appends the snapshot to `bytes`.
     pub(crate) fn solver_snapshot(&self, bytes: Vec<u8>) -> Vec<u8> {
-        let bodies = self.bodies().map(Body::solver).collect();
+        let bodies = self.bodies().map(|body| body.solver(&self.physics)).collect();
         let snapshot = Snapshot {
             physics: &self.physics,
             scenery: self.scenery.clone(),
@@ -95,16 +96,23 @@ impl World {
             (_, Some(name)) => Some(format!("`{name}` has changed")),
             _ if save.world.scene.hash != self.scenery.hash => Some("the scene has changed".into()),
             (Some(solver), _) if world.take_solver(solver, save.world.state_hash) => None,
-            _ => Some("another release of Crumple wrote it".into()),
+            (Some(_), _) => Some("its solver snapshot does not fit it".into()),
+            (None, _) => Some("another release of Crumple wrote it".into()),
         };
         self.adopt(world);
         self.context.cut();
         Ok(obstacle.map_or(Fidelity::Exact, Fidelity::Portable))
     }
 
+    /// Whether [`restore`](Self::restore) would succeed.
+    pub fn check(save: &Save, designs: &Designs) -> Result<(), FileError> {
+        Self::new().restored(&save.world, designs).map(drop)
+    }
+
     fn restored(&self, saved: &SavedWorld, designs: &Designs) -> Result<Self, FileError> {
         let mut world = self.emptied();
         world.obey(&saved.rules)?;
+        world.context.has_snapshot = false;
         (world.context.steps, world.spawned) = (saved.steps, saved.spawned);
         let mut ids = BTreeSet::new();
         let mut all = saved.bodies.iter().map(|it| it.id).chain(saved.props.iter().map(|it| it.id));
@@ -148,35 +156,51 @@ impl World {
 
     /// Lays a snapshot over the portable state, if that gives the hash that was saved.
     fn take_solver(&mut self, snapshot: &[u8], state_hash: u64) -> bool {
-        let Ok(Snapshot { physics, scenery, bodies, props }) = encoding::from_compact(snapshot)
-        else {
-            return false;
-        };
-        let mut exact = Self {
-            physics,
-            scenery,
-            bodies: self.bodies.clone(),
-            props: self.props.clone(),
-            spawned: self.spawned,
-            ..self.emptied()
-        };
-        let physics = &exact.physics;
-        let fits = (bodies.len(), props.len()) == (exact.bodies.len(), exact.props.len())
-            && exact
-                .bodies
-                .values_mut()
-                .zip(bodies)
-                .all(|(it, solver)| it.take_solver(solver, physics))
-            && exact
-                .props
-                .values_mut()
-                .zip(props)
-                .all(|(it, solver)| it.take_solver(solver, physics))
-            && exact.state_hash() == state_hash;
-        if fits {
-            *self = exact;
+        // Rapier trusts its own state, so the only test of a snapshot is to try it on a copy.
+        let exact = panic::catch_unwind(AssertUnwindSafe(|| {
+            let mut exact =
+                self.with_solver(snapshot).filter(|it| it.state_hash() == state_hash)?;
+            exact.context.has_snapshot = true;
+            exact.physics.clone().try_out();
+            Some(exact)
+        }));
+        exact.ok().flatten().map(|exact| *self = exact).is_some()
+    }
+
+    fn with_solver(&self, snapshot: &[u8]) -> Option<Self> {
+        let Snapshot::<Physics> { physics, scenery, mut bodies, props } =
+            encoding::from_compact(snapshot).ok()?;
+        let physics =
+            physics.revived(bodies.iter_mut().filter_map(BodySolver::take_hull).collect());
+        let (mut own_bodies, mut own_props) = (self.bodies.clone(), self.props.clone());
+        let fits = (bodies.len(), props.len()) == (own_bodies.len(), own_props.len())
+            && own_bodies.values_mut().zip(bodies).all(|(it, its)| it.take_solver(its, &physics))
+            && own_props.values_mut().zip(props).all(|(it, its)| it.take_solver(its, &physics))
+            && physics.has_no_loops()
+            && scenery.fits(&self.scenery, &physics)
+            && physics.colliders.iter().all(|(handle, collider)| {
+                let owner = physics::body_of(collider).map(|id| own_bodies.get(&id));
+                owner.is_none_or(|body| body.is_some_and(|body| body.collider == handle))
+            });
+        let (bodies, props, spawned) = (own_bodies, own_props, self.spawned);
+        fits.then(|| Self { physics, scenery, bodies, props, spawned, ..self.emptied() })
+    }
+
+    /// A flaw in a snapshot may show long after it was tried. Then the solver starts afresh.
+    pub(super) fn step_solver(&mut self) {
+        if !self.context.has_snapshot {
+            return self.physics.step();
         }
-        fits
+        if panic::catch_unwind(AssertUnwindSafe(|| self.physics.step())).is_err() {
+            let designs = Designs {
+                bodies: self.bodies().map(|body| body.design().clone()).collect(),
+                props: self.props().map(|prop| prop.design().clone()).collect(),
+            };
+            if let Ok(afresh) = self.restored(&self.to_saved(""), &designs) {
+                self.adopt(afresh);
+                self.context.cut();
+            }
+        }
     }
 
     /// Becomes another world, but for what is local: listeners, surfaces, water and settings of looks.
@@ -192,5 +216,6 @@ impl World {
         let settings = self.context.settings.with_shared_cvars(&shared).unwrap_or(context.settings);
         (self.context.steps, self.context.settings) = (context.steps, settings);
         self.context.default_profile = context.default_profile;
+        self.context.has_snapshot = context.has_snapshot;
     }
 }

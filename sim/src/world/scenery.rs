@@ -56,16 +56,33 @@ impl Scenery {
         copy
     }
 
+    /// Whether a snapshot's scenery is the `same` one, and is all in that snapshot's physics.
+    pub fn fits(&self, same: &Self, physics: &Physics) -> bool {
+        (self.hash, self.floor, self.colliders.len())
+            == (same.hash, same.floor, same.colliders.len())
+            && self.colliders.iter().all(|&collider| physics.colliders.contains(collider))
+    }
+
     /// Whether a body would stand level at about this height, and clear of every solid.
     pub fn has_room(&self, rig: &Rig, place: Point3<f32>, physics: &Physics) -> bool {
         let (pose, is_level) = self.set_down(rig, place, 0.0, physics);
-        // It is lifted off the ground that it stands on.
-        let middle = pose * Translation3::from(rig.bounds.center().coords + Vector3::y() * 0.1);
-        let space = Cuboid::new(to_glam(rig.bounds.size() / 2.0));
-        let solids = physics.query_pipeline_with_filter(physics::only(SCENERY));
-        is_level
-            && (pose.translation.y - place.y).abs() < 0.3
-            && solids.intersect_shape(physics::to_pose(&middle), &space).next().is_none()
+        is_level && (pose.translation.y - place.y).abs() < 0.3 && is_clear(rig, &pose, physics)
+    }
+
+    /// The pose of a body standing at `position`, or beside it if that is clear or level.
+    pub fn set_down_clear(
+        &self,
+        rig: &Rig,
+        position: Point3<f32>,
+        yaw: f32,
+        physics: &Physics,
+    ) -> Isometry3<f32> {
+        let ways = [Vector3::x(), -Vector3::x(), -Vector3::z(), Vector3::z()];
+        let ways = ways.map(|way| Isometry3::rotation(Vector3::y() * yaw) * way);
+        let offsets = (0..8).flat_map(|stride| ways.map(|way| way * (0.5 * stride as f32)));
+        let places = offsets.map(|offset| self.set_down(rig, position + offset, yaw, physics));
+        let best = places.min_by_key(|(pose, is_level)| (!is_clear(rig, pose, physics), !is_level));
+        best.expect("there are places").0
     }
 
     /// The pose of a body standing on the ground at or below `position`, and whether that is level.
@@ -84,7 +101,7 @@ impl Scenery {
         };
         let ground = |&[x, z]: &[f32; 2]| {
             let ray = Ray { origin: pose * Point3::new(x, max.y, z), direction: -Vector3::y() };
-            let hit = physics.probe(ray, f32::MAX, SCENERY, None);
+            let hit = physics.probe(ray, f32::MAX);
             // Rounding hides the ray's error, so that flat ground gives the same height everywhere.
             let height =
                 hit.map_or(self.floor, |hit| ((ray.origin.y - hit.distance) * 1e4).round() / 1e4);
@@ -95,6 +112,14 @@ impl Scenery {
         pose.translation.y = highest + 0.0;
         (pose, heights.iter().all(|height| highest - height < LEVEL))
     }
+}
+
+fn is_clear(rig: &Rig, pose: &Isometry3<f32>, physics: &Physics) -> bool {
+    // It is lifted off the ground that it stands on.
+    let middle = pose * Translation3::from(rig.bounds.center().coords + Vector3::y() * 0.1);
+    let space = Cuboid::new(to_glam(rig.bounds.size() / 2.0));
+    let solids = physics.query_pipeline_with_filter(physics::only(SCENERY));
+    solids.intersect_shape(physics::to_pose(&middle), &space).next().is_none()
 }
 
 /// The surfaces of some solids, for what collides with them outside a world, as particles do.

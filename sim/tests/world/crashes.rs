@@ -48,8 +48,8 @@ fn sliding_along_a_wall_scratches_lengthwise() {
     track.drive([0.4, -0.3, 0.0], 2.0);
     let damage = track.body().damage();
     let scratches = damage.scratches().values().unwrap();
-    let [cover, direction] = *scratches.iter().max_by(|a, b| a[0].total_cmp(&b[0])).unwrap();
-    assert!(cover > 0.8 && direction < 0.2, "{cover} {direction}");
+    let [cover, direction] = *scratches.iter().max_by_key(|[cover, _]| cover).unwrap();
+    assert!(cover > 204 && direction < 51, "{cover} {direction}");
     assert!(damage.max_dent() < 0.1);
 }
 

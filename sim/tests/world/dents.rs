@@ -30,7 +30,7 @@ fn a_dent_is_local_and_the_metal_round_it_bulges() {
     assert_eq!(damage.offset(Point3::new(0.0, 0.5, -1.0)), Vector3::zeros());
     let hood = (0..8).map(|step| damage.offset(Point3::new(0.0, 0.8, 1.2 + 0.1 * step as f32)).y);
     assert!(hood.fold(0.0, f32::max) > 0.05);
-    assert!(damage.scratches().values().unwrap().iter().any(|[cover, _]| *cover > 0.2));
+    assert!(damage.scratches().values().unwrap().iter().any(|[cover, _]| *cover > 50));
 }
 
 #[test]

@@ -32,7 +32,8 @@ fn cover_at(track: &Track, point: [f32; 3]) -> [f32; 4] {
         let distance = (place - Point3::from(point)).norm();
         nearest = if distance < nearest.0 { (distance, node) } else { nearest };
     });
-    track.body().dirt().nodes().values().map_or([0.0; 4], |nodes| nodes[nearest.1])
+    let cover = track.body().dirt().nodes().values().map_or([0; 4], |nodes| nodes[nearest.1]);
+    cover.map(|steps| (f32::from(steps) / 6.5535).round() / 1e4)
 }
 
 /// Dirt with no world round it.
@@ -185,7 +186,7 @@ fn the_latest_layer_ranks_highest_and_overlays_lie_above_all() {
     }
     let expected = [1.0, 2.0 / 3.0, 1.0 / 3.0, 0.0];
     assert_eq!(dirt.wheels().next().unwrap().ranks, expected);
-    assert!(dirt.layers(None).ranks.values().unwrap().contains(&expected));
+    assert!(dirt.layers(None).ranks.values().unwrap().contains(&0b00_01_10_11));
 
     let reordered = DirtSettings { dust_order: 9, mud_overlays: true, ..Default::default() };
     assert_eq!(reordered.fixed_ranks(), [1, 2, 0, 3]);
@@ -226,7 +227,7 @@ fn a_torn_off_part_keeps_the_dirt_that_it_had() {
     let part = track.body().parts().position(|(_, state)| state == "detached").unwrap();
     track.drive([-1.0, 0.0, 0.0], 2.0);
     let nodes = track.body().dirt().layers(Some(part)).cover.values().unwrap();
-    assert!(nodes.iter().all(|node| node[0] == 0.5 && node[1] < 0.01) && means(&track)[1] > 0.01);
+    assert!(nodes.iter().all(|node| node[0] == 32768 && node[1] < 650) && means(&track)[1] > 0.01);
 }
 
 #[test]

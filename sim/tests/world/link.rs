@@ -36,11 +36,11 @@ impl Guest {
         self.world.body(self.client.car().unwrap()).unwrap()
     }
 
-    /// Hits its own car from a direction in the plane.
+    /// Hits its own car from a direction in the plane. With both doors off, it may miss.
     pub fn hit(&mut self, angle: f32, speed: f32) -> f32 {
         let direction = nalgebra::Vector3::new(angle.sin(), 0.0, angle.cos());
         let ray = Ray { origin: Point3::new(0.0, 0.55, 0.0) - direction * 8.0, direction };
-        self.world.hit(self.car().id(), ray, speed).unwrap().depth
+        self.world.hit(self.car().id(), ray, speed).map_or(0.0, |dent| dent.depth)
     }
 }
 

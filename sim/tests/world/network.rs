@@ -161,7 +161,7 @@ fn scrapes_keep_their_interval_and_longest_slide() {
         let times: Vec<f64> = events.map(|it| it.time).collect();
         let scratches = session.world.body(id).unwrap().damage().scratches().values().unwrap();
         let gap = times.windows(2).map(|two| two[1] - two[0]).fold(9.0, f64::min);
-        (gap as f32, scratches.iter().map(|[cover, _]| cover).sum::<f32>())
+        (gap as f32, scratches.iter().map(|[cover, _]| f32::from(*cover) / 255.0).sum::<f32>())
     };
     let (gap, _) = slide(|_| {});
     assert!((gap - 0.1).abs() < STEP / 2.0, "{gap}");

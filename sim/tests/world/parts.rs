@@ -59,10 +59,11 @@ fn a_dent_loosens_a_part_and_a_deeper_one_tears_it_off() {
 #[test]
 fn a_swing_follows_its_speed_damping_spring_and_stop() {
     assert_between(angle_after(0.2, |_| {}), 15.0, 18.0);
-    assert_between(angle_after(0.2, |it| it.ajar_speed = 45.0), 7.5, 9.0);
+    assert_between(angle_after(0.3, |it| it.ajar_speed = 45.0), 10.5, 13.0);
     assert_between(angle_after(3.0, |it| it.swing_damping = 5.0), 17.0, 19.0);
     assert_between(angle_after(3.0, |_| {}), 64.9, 65.1);
-    assert!(angle_after(3.0, |it| it.swing_spring = 20.0) < 0.5);
+    // It is shut, but its bent latch keeps it from lying flush.
+    assert_between(angle_after(3.0, |it| it.swing_spring = 20.0), 3.0, 5.0);
     assert!(angle_after(3.0, |it| it.stop_bounce = 1.0) < 60.0);
 }
 

@@ -1,5 +1,6 @@
 //! Automatic rigging, of cars as artists export them.
 
+use std::f32::consts::PI;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -107,6 +108,20 @@ fn a_car_with_no_names_and_one_mesh_for_each_material_is_rigged_by_its_shape() {
         "{:?}",
         part_names(&rig)
     );
+}
+
+#[test]
+fn a_nameless_car_that_faces_backwards_on_a_vast_round_floor_is_still_found() {
+    let mut model = exported(UnitQuaternion::from_euler_angles(0.0, PI, 0.0), Vector3::repeat(1.0));
+    model.nodes.iter_mut().for_each(|node| node.name.clear());
+    model.materials.iter_mut().for_each(|material| material.name.clear());
+    let rim = (0..32).map(|it| (it as f32 * PI / 16.0).sin_cos());
+    let positions = rim.map(|(sin, cos)| [500.0 * sin, -1.95, 500.0 * cos]).collect();
+    let indices = (1..31).flat_map(|it| [0, it, it + 1]).collect();
+    add_mesh(&mut model, MeshData { positions, indices, ..MeshData::default() }, 0);
+    let rig = Rig::detect(&model).unwrap();
+    assert_is_the_built_in_car(&rig, 1.0);
+    assert!(rig.orientation.forward == [0.0, 0.0, -1.0] && rig.bounds.size().z < 5.0);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use crumple_sim::{
     BodyId, Channel, Controls, Design, Designs, DirtChange, Fidelity, FileError, Ray, Save,
     SimSettings, World,
 };
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::support::{Track, block, car, car_with};
 
@@ -130,6 +131,31 @@ fn a_bad_file_is_refused_and_the_world_stays() {
         (refusal, track.world.state_hash()),
         (Err(FileError::NoDesign("car".into())), before)
     );
+}
+
+#[test]
+fn a_forged_solver_snapshot_is_passed_over_or_harmless() {
+    let mut track = wreck();
+    track.world.spawn(car(), [0.0, 0.0, 4.0].into(), 0.0).unwrap();
+    track.drive([1.0, 0.0, 0.0], 1.0);
+    let file = saved(&track.world);
+    let tag = file.windows(4).position(|it| it == b"SOLV").unwrap();
+    let chunk = tag + 16..file.len() - 16;
+    let mut passed_over = 0;
+    for at in chunk.clone().step_by(61) {
+        let mut forged = file.clone();
+        forged[at] ^= 1 << (at % 7);
+        let sum = xxh3_64_with_seed(&forged[chunk.clone()], u32::from_le_bytes(*b"SOLV").into());
+        forged[tag + 8..tag + 16].copy_from_slice(&sum.to_le_bytes());
+        let mut world = World::new();
+        let fidelity = world.restore(&Save::read(&forged).unwrap(), &[car()].into()).unwrap();
+        passed_over += usize::from(fidelity != Fidelity::Exact);
+        assert_eq!(world.damage_hash(), track.world.damage_hash());
+        (0..8).for_each(|_| world.step());
+        world.repair(track.id).unwrap();
+        world.step();
+    }
+    assert!(passed_over > 0);
 }
 
 /// The fixture is of `wreck()` and a broken crate, as the first release saved it. Never replace it: a new

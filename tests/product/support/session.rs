@@ -44,6 +44,19 @@ impl<'a> Session<'a> {
         Self { sandbox, process: Process(child), replies, refused: false }
     }
 
+    /// Has the system refuse to let any file grow beyond a size. Unless the program ignores
+    /// SIGXFSZ, it is killed in the middle of the write.
+    pub fn limit_files_to(&self, bytes: usize) {
+        let limits = [format!("--pid={}", self.process.0.id()), format!("--fsize={bytes}")];
+        assert!(Command::new("prlimit").args(limits).arg("--core=0").status().unwrap().success());
+    }
+
+    /// Sends a line that must kill the program.
+    pub fn die_of(mut self, line: &str) {
+        writeln!(self.process.0.stdin.as_ref().unwrap(), "{line}").unwrap();
+        assert_eq!(self.process.wait(), None, "{}", self.log());
+    }
+
     /// What the program has written to standard error so far.
     pub fn log(&self) -> String {
         self.sandbox.read("stderr.log")

@@ -22,25 +22,50 @@ pub fn commands() -> Vec<Command<App>> {
 }
 
 fn material(app: &mut App, args: &Args) -> Outcome {
-    let names: BTreeSet<&str> = app.stage.materials().map(|it| it.name.as_str()).collect();
-    let Some(name) = args.get(0) else {
+    if args.is_empty() {
+        let names = names(app);
         let lines = names.iter().map(|name| quote(name));
         return Ok(Reply::lines(lines).with("materials", Vec::from_iter(names)));
-    };
-    let is_named = |material: &Material| material.answers_to(name);
-    let mut first = app.stage.materials().find(|it| is_named(it)).cloned().ok_or_else(|| {
-        format!("there is no material {name:.80}{}", did_you_mean(name, names.into_iter()))
-    })?;
-    if let Some((parameter, value)) = requested_change(&first, args.rest(1))? {
-        set(&mut first, parameter, &value)?;
-        app.stage.edit_materials(&mut app.renderer, |material| {
-            if is_named(material) {
-                // Water and paint may share a name, and then only one type has the parameter.
-                set(material, parameter, &value).ok();
-            }
-        });
     }
-    describe(&first, args.rest(1))
+    describe(&app.set_materials(args.text(0)?, args.rest(1))?, args.rest(1))
+}
+
+fn names(app: &App) -> BTreeSet<&str> {
+    app.stage.materials().map(|it| it.name.as_str()).collect()
+}
+
+impl App {
+    /// Does what `PARAMETER VALUE...` asks to every material of a name, and returns the first.
+    pub(in crate::app) fn set_materials(
+        &mut self,
+        name: &str,
+        words: &[String],
+    ) -> Result<Material, Box<dyn std::error::Error + Send + Sync>> {
+        let is_named = |material: &Material| material.answers_to(name);
+        let mut first =
+            self.stage.materials().find(|it| is_named(it)).cloned().ok_or_else(|| {
+                format!(
+                    "there is no material {name:.80}{}",
+                    did_you_mean(name, names(self).into_iter())
+                )
+            })?;
+        if let Some((parameter, value)) = requested_change(&first, words)? {
+            set(&mut first, parameter, &value)?;
+            self.stage.edit_materials(&mut self.renderer, |material| {
+                if is_named(material) {
+                    // Water and paint may share a name, and then only one type has the parameter.
+                    set(material, parameter, &value).ok();
+                }
+            });
+            let (edits, edit) = (
+                &mut self.stage.material_edits,
+                [name.into(), parameter.into(), words[1..].join(" ")],
+            );
+            edits.retain(|earlier| parameter == TYPE || earlier[..2] != edit[..2]);
+            edits.push(edit);
+        }
+        Ok(first)
+    }
 }
 
 /// What the words `PARAMETER VALUE...` ask of a material. Fewer words ask for nothing.

@@ -8,12 +8,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail, ensure};
 use crumple_console::{Args, Command, Outcome, Reply};
-use crumple_sim::{BodyId, Client, DesignNames, World};
+use crumple_sim::{BodyId, Client, Design, DesignNames, Designs, World};
 use renet::RenetClient;
 use renet_netcode::{
     ClientAuthentication, ConnectToken, NetcodeClientTransport, generate_random_bytes,
 };
 
+use super::cars::{self, Wish};
 use super::key::{self, Key};
 use super::{ANY_SERVER, PROTOCOL, RELIABLE, UNRELIABLE};
 use crate::LoadedScene;
@@ -35,6 +36,9 @@ pub struct JoinOptions {
     /// That server's key file
     #[arg(long, value_name = "FILE", requires = "join")]
     pub key: Option<PathBuf>,
+    /// A copy of one of that server's --car files. The first is the one to drive
+    #[arg(long = "car", value_name = "FILE", requires = "join")]
+    pub cars: Vec<PathBuf>,
 }
 
 pub fn commands() -> Vec<Command<App>> {
@@ -44,7 +48,7 @@ pub fn commands() -> Vec<Command<App>> {
             "ADDRESS [KEYFILE]",
             "Drives a car in the world of a `crumple serve`.",
             |app, args| {
-                let car = app.join(args.text(0)?, args.get(1).map(Path::new))?;
+                let car = app.join(args.text(0)?, args.get(1).map(Path::new), &[])?;
                 Ok(Reply::new(format!("driving body {}", car.0)).with("body", car.0))
             },
         ),
@@ -128,7 +132,7 @@ impl Drop for Line {
 }
 
 impl Guest {
-    fn connect(server: SocketAddr, key: &Key) -> anyhow::Result<Self> {
+    fn connect(server: SocketAddr, key: &Key, wish: Option<Wish>) -> anyhow::Result<Self> {
         let own: IpAddr = match server.ip() {
             IpAddr::V4(ip) if ip.is_loopback() => Ipv4Addr::LOCALHOST.into(),
             IpAddr::V6(ip) if ip.is_loopback() => Ipv6Addr::LOCALHOST.into(),
@@ -143,7 +147,7 @@ impl Guest {
             id,
             TIMEOUT_SECONDS,
             vec![ANY_SERVER],
-            None,
+            wish.as_ref(),
             key,
         )?;
         connect_token.server_addresses[0] = Some(server);
@@ -213,10 +217,9 @@ impl Guest {
             }
             drop(line);
             // A server must not make this machine read its files.
-            ensure!(
-                missing.iter().all(|it| catalog::is_built_in(it)),
-                "the server names an unknown vehicle"
-            );
+            if let Some(name) = missing.iter().find(|it| !catalog::is_built_in(it)) {
+                bail!("a player drives {name:.80?}; join with --car and your own copy of that");
+            }
             let names = DesignNames { bodies: missing, ..DesignNames::default() };
             let designs = app.find_designs(&names, &app.stage.cast(), Path::new(""))?;
             app.stage_designs(&designs)?;
@@ -236,18 +239,32 @@ impl App {
     /// Does what `--join` asks, if it was given.
     pub(in crate::app) fn join_at_start(&mut self, options: &JoinOptions) -> anyhow::Result<()> {
         if let Some(address) = &options.join {
-            log::info!("driving body {}", self.join(address, options.key.as_deref())?.0);
+            log::info!(
+                "driving body {}",
+                self.join(address, options.key.as_deref(), &options.cars)?.0
+            );
         }
         Ok(())
     }
 
-    fn join(&mut self, address: &str, key: Option<&Path>) -> anyhow::Result<BodyId> {
+    fn join(
+        &mut self,
+        address: &str,
+        key: Option<&Path>,
+        cars: &[PathBuf],
+    ) -> anyhow::Result<BodyId> {
         let (server, key) = (super::resolve(address)?, key::read(key)?);
-        self.enter_server(server, &key).with_context(|| format!("cannot join {server}"))
+        let cars = cars::load(cars, self.folders.cache.as_deref())?;
+        self.enter_server(server, &key, cars).with_context(|| format!("cannot join {server}"))
     }
 
-    fn enter_server(&mut self, server: SocketAddr, key: &Key) -> anyhow::Result<BodyId> {
-        let guest = Guest::connect(server, key)?;
+    fn enter_server(
+        &mut self,
+        server: SocketAddr,
+        key: &Key,
+        cars: Vec<Arc<Design>>,
+    ) -> anyhow::Result<BodyId> {
+        let guest = Guest::connect(server, key, cars.first().map(|car| cars::wish(car)))?;
         let mut scene = PathBuf::from(guest.wait_for_scene()?);
         if !catalog::is_built_in_scene(&scene) {
             let has_it = self.source.file_name() == Some(scene.as_os_str());
@@ -256,10 +273,19 @@ impl App {
         }
         // Afresh, so that the designs of all its props are there.
         self.open(&scene, LoadedScene::open(&scene, self.folders.cache.as_deref())?)?;
-        self.stage.kept_designs.props = self.stage.prop_designs().cloned().collect();
+        self.stage_designs(&Designs { bodies: cars.clone(), props: Vec::new() })?;
+        let (wanted, props) = (cars.first().cloned(), self.stage.prop_designs().cloned().collect());
+        self.stage.kept_designs = Designs { bodies: cars, props };
         self.stage.forget_effects();
         self.mode = Mode::Joined(guest.clone());
         let car = self.wait_for_car(&guest).inspect_err(|_| self.go_live_or_log())?;
+        let given = self.stage.world.body(car)?.design().name();
+        if let Some(wanted) = wanted.filter(|wanted| wanted.name() != given) {
+            log::warn!(
+                "the server was not given --car {}, so you drive the built-in one",
+                wanted.name()
+            );
+        }
         self.adopt_rules();
         self.take_wheel(Some(car))?;
         Ok(car)

@@ -1,5 +1,6 @@
 //! Multiplayer over UDP: renet carries the simulation's packets, and netcode encrypts them.
 
+mod cars;
 mod join;
 mod key;
 pub mod serve;

@@ -17,7 +17,7 @@ use nalgebra::Point3;
 use renet::{RenetServer, ServerEvent};
 use renet_netcode::{NetcodeServerTransport, ServerAuthentication, ServerConfig};
 
-use super::{ANY_SERVER, DEFAULT_PORT, PROTOCOL, RELIABLE, UNRELIABLE, key};
+use super::{ANY_SERVER, DEFAULT_PORT, PROTOCOL, RELIABLE, UNRELIABLE, cars, key};
 use crate::LoadedScene;
 use crate::app::cli::{Options, Source};
 use crate::app::commands::{self, WorldHost, number};
@@ -40,6 +40,9 @@ pub struct Arguments {
     /// A file with the key that clients must have. It is made if it does not exist
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
+    /// A model or rig file that a player may ask to drive. Every player needs a copy
+    #[arg(long = "car", value_name = "FILE")]
+    cars: Vec<PathBuf>,
     /// The most clients at once
     #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u16).range(1..=1024))]
     max_clients: u16,
@@ -49,6 +52,8 @@ struct Authority {
     console: Console<Self>,
     world: World,
     server: Server,
+    /// What a client may ask for, besides the built-in car.
+    own_cars: Vec<Arc<Design>>,
     renet: RenetServer,
     transport: NetcodeServerTransport,
     address: SocketAddr,
@@ -146,6 +151,7 @@ impl Authority {
                 Point3::new(target.x, 0.0, target.z),
             ),
             world,
+            own_cars: cars::load(&arguments.cars, cache)?,
             renet: RenetServer::new(super::connection_config()),
             transport: NetcodeServerTransport::new(config, socket)?,
             address,
@@ -220,7 +226,12 @@ impl Authority {
     fn greet(&mut self, event: ServerEvent) {
         match event {
             ServerEvent::ClientConnected { client_id: peer } => {
-                match self.server.connect(peer, &mut self.world) {
+                let wish = self.transport.user_data(peer);
+                let car = match self.own_cars.iter().find(|car| Some(cars::wish(car)) == wish) {
+                    Some(design) => self.server.connect_in(design.clone(), peer, &mut self.world),
+                    None => self.server.connect(peer, &mut self.world),
+                };
+                match car {
                     Ok(car) => log::info!("client {peer:016x} drives body {}", car.0),
                     Err(error) => log::warn!("client {peer:016x} gets no car: {error}"),
                 }

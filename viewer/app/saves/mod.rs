@@ -2,6 +2,7 @@
 
 mod export;
 pub mod film;
+mod notes;
 mod record;
 mod replay;
 
@@ -65,15 +66,16 @@ fn save(app: &mut App, args: &Args) -> Outcome {
 
 fn load(app: &mut App, args: &Args) -> Outcome {
     let path = Path::new(args.text(0)?);
-    let mut load = || -> anyhow::Result<Fidelity> {
+    let mut load = || -> anyhow::Result<(Fidelity, Save)> {
         let save = Save::read(&read(path)?)?;
         let designs = app.prepare_for(&save, &save.designs(), path)?;
-        Ok(app.stage.world.restore(&save, &designs)?)
+        Ok((app.stage.world.restore(&save, &designs)?, save))
     };
-    let fidelity = load().with_context(|| format!("cannot load {}", path.display()))?;
+    let (fidelity, save) = load().with_context(|| format!("cannot load {}", path.display()))?;
     app.adopt_rules();
     app.stage.drop_unused_designs(&mut app.renderer);
-    Ok(judged(Reply::new(format!("loaded {}", path.display())), &fidelity))
+    let losses = app.follow_notes(save.notes());
+    Ok(judged(Reply::new(format!("loaded {}", path.display())), &fidelity).warn(losses))
 }
 
 impl App {
@@ -81,7 +83,12 @@ impl App {
     pub(super) fn save_world(&mut self, path: &Path) -> anyhow::Result<usize> {
         let mut file = Vec::new();
         check_replaceable(path)?;
-        self.stage.world.save(&catalog::scene_name(&self.source), &mut file)?;
+        let notes = self.notes();
+        self.stage.world.save_with(
+            &catalog::scene_name(&self.source),
+            notes.as_bytes(),
+            &mut file,
+        )?;
         write_atomically(path, &file)?;
         Ok(file.len())
     }
@@ -101,7 +108,7 @@ impl App {
         let scene = scene.transpose()?;
         let cast = scene.as_ref().map_or_else(|| self.stage.cast(), LoadedScene::cast);
         let designs = self.find_designs(names, &cast, folder)?;
-        World::new().restore(save, &designs)?;
+        World::check(save, &designs)?;
 
         self.go_live()?;
         scene.map_or(Ok(()), |scene| self.open(&source, scene))?;

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use anyhow::Context;
 use crumple_console::{Args, Outcome, Reply};
-use crumple_content::Projection;
 use crumple_sim::{Player, Recording, STEP, STEPS_PER_SECOND, World};
 
 use crate::FreeCamera;
@@ -101,11 +100,7 @@ impl App {
         }
         let view = replay.player.view(&self.stage.world, self.stage.blend);
         if let Some(view) = view.filter(|_| replay.camera == self.stage.camera) {
-            let mut projection = Projection::default();
-            if let Projection::Perspective { y_fov, .. } = &mut projection {
-                *y_fov = view.y_fov;
-            }
-            replay.camera = Some(FreeCamera::looking_at(view.eye, view.target, projection));
+            replay.camera = Some(super::notes::free_camera(view));
             self.stage.camera = replay.camera;
         }
     }

@@ -68,11 +68,20 @@ impl App {
                 world.drive(old, Controls { brake: 1.0, ..controls }).ok();
             }
         }
-        let heading = body.map(|id| world.body(id).map(heading)).transpose()?;
-        self.vehicles.driver =
-            body.zip(heading).map(|(body, heading)| Driver { body, heading, controls });
-        self.chase(0.0);
+        self.vehicles.driver = None;
+        if let Some(body) = body {
+            world.body(body)?;
+            self.sit_in(body);
+        }
         Ok(())
+    }
+
+    /// Follows a vehicle, and leaves its controls as they are until a key is pressed.
+    pub(in crate::app) fn sit_in(&mut self, body: BodyId) {
+        let heading = self.stage.world.body(body).map(heading).ok();
+        self.vehicles.driver =
+            heading.map(|heading| Driver { body, heading, controls: Controls::default() });
+        self.chase(0.0);
     }
 
     /// Hands the held keys and the gamepad to the driven vehicle.

@@ -7,7 +7,7 @@ use nalgebra::Vector3;
 use wide::f32x4;
 
 #[derive(Clone, Copy)]
-pub(super) struct Four {
+pub(crate) struct Four {
     pub x: f32x4,
     pub y: f32x4,
     pub z: f32x4,
@@ -32,6 +32,11 @@ impl Four {
     #[inline(always)]
     pub fn lane(self, lane: usize) -> [f32; 3] {
         [self.x.to_array()[lane], self.y.to_array()[lane], self.z.to_array()[lane]]
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self { x: self.x.abs(), y: self.y.abs(), z: self.z.abs() }
     }
 
     #[inline(always)]
@@ -65,4 +70,12 @@ impl Mul<f32x4> for Four {
     fn mul(self, scale: f32x4) -> Self {
         Self { x: self.x * scale, y: self.y * scale, z: self.z * scale }
     }
+}
+
+/// The least of four numbers, none of which is NaN.
+#[inline(always)]
+pub(crate) fn least(lanes: f32x4) -> f32 {
+    let [a, b, c, d] = lanes.to_array();
+    let [a, b, ..] = lanes.fast_min(f32x4::from([c, d, a, b])).to_array();
+    if a < b { a } else { b }
 }

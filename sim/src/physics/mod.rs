@@ -1,16 +1,19 @@
 //! The boundary with rapier, whose vectors are glam's.
 
+mod snapshot;
+
 use std::ops::{Deref, DerefMut};
 
 use nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
 use rapier3d::parry::transformation::try_convex_hull;
 use rapier3d::prelude::{
-    ActiveHooks, Collider, ColliderBuilder, Group, InteractionGroups, InteractionTestMode,
-    PairFilterContext, PhysicsHooks, PhysicsWorld, Pose, QueryFilter, RigidBody, RigidBodyHandle,
-    Rotation, SharedShape, SolverFlags, Vector,
+    Aabb, ActiveHooks, Collider, ColliderBuilder, Group, InteractionGroups, InteractionTestMode,
+    PairFilterContext, PhysicsHooks, PhysicsWorld, Pose, QueryFilter, RayIntersection, RigidBody,
+    RigidBodyHandle, Rotation, SharedShape, SolverFlags, Vector,
 };
 use serde::{Deserialize, Serialize};
 
+use crate::hull::Dispatcher;
 use crate::{BodyId, STEP};
 
 pub const GRAVITY: f32 = 9.81;
@@ -83,6 +86,7 @@ impl Default for Physics {
     fn default() -> Self {
         let mut world = PhysicsWorld { gravity: Vector::NEG_Y * GRAVITY, ..PhysicsWorld::new() };
         world.integration_parameters.dt = STEP;
+        world.narrow_phase.set_query_dispatcher(Dispatcher);
         Self(world)
     }
 }
@@ -156,27 +160,59 @@ impl Physics {
         self.integration_parameters.dt = STEP;
     }
 
-    /// The first thing of the groups `among`, other than `own`, within `reach` along a ray.
-    pub fn probe(
-        &self,
-        ray: Ray,
-        reach: f32,
-        among: Group,
-        own: Option<RigidBodyHandle>,
-    ) -> Option<Probe> {
-        let filter = QueryFilter { exclude_rigid_body: own, ..only(among) };
-        let (collider, hit) = self.cast_ray_and_get_normal(&ray.into(), reach, true, filter)?;
+    /// The first scenery within `reach` along a ray.
+    pub fn probe(&self, ray: Ray, reach: f32) -> Option<Probe> {
+        let (collider, hit) =
+            self.cast_ray_and_get_normal(&ray.into(), reach, true, only(SCENERY))?;
+        Some(self.probed(ray, &self.colliders[collider], hit))
+    }
+
+    fn probed(&self, ray: Ray, collider: &Collider, hit: RayIntersection) -> Probe {
         let point = to_glam(ray.origin + ray.direction * hit.time_of_impact);
-        let velocity =
-            self.colliders[collider].parent().map(|it| self.bodies[it].velocity_at_point(point));
-        Some(Probe {
+        let velocity = collider.parent().map(|it| self.bodies[it].velocity_at_point(point));
+        Probe {
             distance: hit.time_of_impact,
             normal: from_glam(hit.normal),
             velocity: from_glam(velocity.unwrap_or_default()),
-            solid: (self.colliders[collider].user_data as usize)
-                .checked_sub(1)
-                .filter(|_| velocity.is_none()),
-        })
+            solid: (collider.user_data as usize).checked_sub(1).filter(|_| velocity.is_none()),
+        }
+    }
+
+    /// The other things of the groups `among` that may be within some bounds of a body's space.
+    pub fn surroundings(
+        &self,
+        bounds: &crumple_content::Aabb,
+        among: Group,
+        own: RigidBodyHandle,
+    ) -> Surroundings<'_> {
+        let bounds = Aabb::new(to_glam(bounds.min), to_glam(bounds.max));
+        let all = self.query_pipeline_with_filter(only(among).exclude_rigid_body(own));
+        let near =
+            all.intersect_aabb_conservative(bounds.transform_by(self.bodies[own].position()));
+        Surroundings {
+            physics: self,
+            near: near.map(|(handle, _)| &self.colliders[handle]).collect(),
+        }
+    }
+}
+
+/// What is near a body, found once for several rays.
+pub struct Surroundings<'a> {
+    physics: &'a Physics,
+    near: Vec<&'a Collider>,
+}
+
+impl Surroundings<'_> {
+    /// The first thing within the length of a ray's direction.
+    pub fn probe(&self, ray: Ray) -> Option<Probe> {
+        let (mut reach, mut first) = (1.0, None);
+        for collider in &self.near {
+            let (shape, pose) = (collider.shape(), collider.position());
+            if let Some(hit) = shape.cast_ray_and_get_normal(pose, &ray.into(), reach, true) {
+                (reach, first) = (hit.time_of_impact, Some((collider, hit)));
+            }
+        }
+        first.map(|(collider, hit)| self.physics.probed(ray, collider, hit))
     }
 }
 

@@ -1,14 +1,23 @@
 //! Collision that follows dents: a rig's blocks are cut smaller wherever the lattice bends them.
 
+mod block;
+mod boxes;
+mod contacts;
+mod dispatcher;
+mod shape;
+
 use std::sync::{Arc, OnceLock};
 
 use crumple_console::settings;
 use crumple_content::rig::{Block, Rig};
 use nalgebra::{Point3, Vector3};
-use rapier3d::prelude::{Pose, SharedShape};
+use rapier3d::prelude::{Pose, Shape, SharedShape};
+
+pub(crate) use dispatcher::Dispatcher;
+pub(crate) use shape::Hull;
 
 use crate::damage::trilinear;
-use crate::physics::{convex, to_glam};
+use crate::physics::{convex, from_glam, to_glam};
 use crate::{Damage, Design};
 
 settings! {
@@ -76,16 +85,15 @@ impl Build {
             let halves = pieces.swap_remove(worst).split();
             pieces.extend(halves);
         }
-        compound(rig, pieces.iter().map(Piece::corners))
+        let mut blocks: Vec<_> = pieces.iter().map(Piece::to_block).collect();
+        blocks.retain(|block| block.outer != 0);
+        Hull::try_from(blocks).map_or_else(|_| self.design.hull.clone(), SharedShape::new)
     }
 }
 
+/// The rig's own blocks, which all its bodies share until they are dented.
 pub(crate) fn undamaged(rig: &Rig) -> SharedShape {
-    compound(rig, rig.collision.iter().map(|block| block.corners.map(Vector3::from)))
-}
-
-fn compound(rig: &Rig, blocks: impl Iterator<Item = [Vector3<f32>; 8]>) -> SharedShape {
-    let hulls = blocks.filter_map(|corners| convex(corners.map(Point3::from)));
+    let hulls = rig.collision.iter().filter_map(|block| convex(block.corners.map(Point3::from)));
     let mut shapes: Vec<_> = hulls.map(|hull| (Pose::IDENTITY, hull)).collect();
     if shapes.is_empty() {
         let half = rig.bounds.size().map(|side| side.max(0.02) / 2.0);
@@ -93,6 +101,19 @@ fn compound(rig: &Rig, blocks: impl Iterator<Item = [Vector3<f32>; 8]>) -> Share
         shapes.push((center, SharedShape::cuboid(half.x, half.y, half.z)));
     }
     SharedShape::compound(shapes)
+}
+
+/// The edges of each block of a body's collision.
+pub(crate) fn edges(shape: &dyn Shape) -> Vec<Vec<[Point3<f32>; 2]>> {
+    if let Some(hull) = shape.as_shape::<Hull>() {
+        return hull.edges();
+    }
+    let blocks = shape.as_compound().into_iter().flat_map(|compound| compound.shapes());
+    let edges = blocks.filter_map(|(_, block)| block.as_convex_polyhedron()).map(|hull| {
+        let corner = |vertex: u32| from_glam(hull.points()[vertex as usize]).into();
+        hull.edges().iter().map(|edge| edge.vertices.map(corner)).collect()
+    });
+    edges.collect()
 }
 
 /// One of a rig's blocks, as a grid of points where they are now.
@@ -158,6 +179,15 @@ impl Piece<'_> {
         std::array::from_fn(|corner| {
             self.block.point([0, 1, 2].map(|axis| ends[corner >> axis & 1][axis]))
         })
+    }
+
+    fn to_block(&self) -> block::Block {
+        let is_outer = |face: &usize| match face % 2 {
+            0 => self.low[face / 2] == 0,
+            _ => self.high[face / 2] == self.block.steps[face / 2],
+        };
+        let outer = (0..6).filter(is_outer).map(|face| 1 << face).sum();
+        block::Block { corners: self.corners().map(Into::into), outer }.right_handed()
     }
 
     /// Cuts through the point that strays most, across the longest side that it is not an end of.
