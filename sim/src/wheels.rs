@@ -2,11 +2,12 @@
 
 use std::f32::consts::TAU;
 
+use crumple_content::Aabb;
 use crumple_content::rig::{Handling, Rig, Wheel};
 use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
-use crate::physics::{GRAVITY, Motion, Physics, Ray};
+use crate::physics::{self, GRAVITY, Motion, Physics, Ray, SCENERY, Surroundings};
 use crate::{Damage, Error, STEP};
 
 /// Full locks a second.
@@ -114,6 +115,13 @@ impl WheelState {
         Isometry3::from_parts(center.into(), self.bent.rotation * steer)
     }
 
+    /// The line along which it feels for the road, on its body: from above its highest hub to under
+    /// its lowest tread.
+    fn sweep(&self, wheel: &Wheel, handling: &Handling) -> [Point3<f32>; 2] {
+        let (hub, travel) = (hub(wheel) + self.bent.translation.vector, handling.spring_travel);
+        [travel + wheel.radius / 2.0, -travel - wheel.radius].map(|rise| hub + Vector3::y() * rise)
+    }
+
     pub(crate) fn follow_mount(&mut self, wheel: &Wheel, damage: &Damage) {
         let across = |along: Vector3<f32>| {
             let [ahead, behind] =
@@ -165,11 +173,16 @@ impl Chassis {
             drive: engine_force(handling, self.controls.throttle, speed) / driven as f32,
         };
 
+        let sweeps =
+            self.wheels.iter().zip(&rig.wheels).map(|(it, wheel)| it.sweep(wheel, handling));
+        let swept = Aabb::from_points(sweeps.flatten());
+        let ground = physics.surroundings(&swept, &motion.pose, physics::only(SCENERY));
+
         let mut force = -motion.velocity * (motion.velocity.norm() * DRAG * handling.mass);
         let mut torque = Vector3::zeros();
         for (state, wheel) in self.wheels.iter_mut().zip(&rig.wheels) {
             state.steer = if wheel.steers { -self.steering * lock } else { 0.0 };
-            for (push, at) in carried.roll(state, wheel, physics).into_iter().flatten() {
+            for (push, at) in carried.roll(state, wheel, &ground).into_iter().flatten() {
                 force += push;
                 torque += (at - motion.center_of_mass).cross(&push);
             }
@@ -193,21 +206,20 @@ impl Carried<'_> {
         &self,
         state: &mut WheelState,
         wheel: &Wheel,
-        physics: &Physics,
+        ground: &Surroundings,
     ) -> Option<[(Vector3<f32>, Point3<f32>); 2]> {
         let (pose, travel) = (&self.motion.pose, self.handling.spring_travel);
         let up = pose * Vector3::y();
-        let headroom = travel + wheel.radius / 2.0;
-        let origin = pose * (hub(wheel) + state.bent.translation.vector) + up * headroom;
-        let at_rest = headroom + wheel.radius;
-        let road = physics.probe(Ray { origin, direction: -up }, at_rest + travel);
+        let [top, bottom] = state.sweep(wheel, self.handling).map(|end| pose * end);
+        let road = ground.probe(Ray { origin: top, direction: bottom - top });
         let Some(road) = road.filter(|road| road.normal.dot(&up) > 0.5) else {
             (state.lift, state.load) = ((state.lift - 2.0 * STEP).max(-travel), 0.0);
             state.road = None;
             state.roll_rate *= if self.controls.brake > 0.0 { 0.0 } else { 0.99 };
             return None;
         };
-        let (lift, contact) = (at_rest - road.distance, origin - up * road.distance);
+        let contact = top.lerp(&bottom, road.distance);
+        let lift = (contact - bottom).dot(&up) - travel;
         let velocity = self.motion.velocity_at(contact);
         state.lift = lift.min(travel);
         state.road = Some(Road { point: contact, normal: road.normal, solid: road.solid });

@@ -12,7 +12,7 @@ use crate::damage::Scrape;
 use crate::hull::{Build, Hull};
 use crate::net::Change;
 use crate::parts::{Hold, Mounted, PartState};
-use crate::physics::{Motion, Physics, Ray};
+use crate::physics::{self, Motion, Physics, Ray};
 use crate::world::Context;
 use crate::{CollisionSettings, Damage, EventKind};
 
@@ -129,7 +129,9 @@ impl Body {
         for (index, part) in parts.iter_mut().enumerate() {
             if let PartState::Swinging(swing) = part {
                 self.mounted(index, context).swing(swing, before, feels, |ray, among| {
-                    let near = || physics.surroundings(&self.design.swept, among, self.handle);
+                    let others = physics::only(among).exclude_rigid_body(self.handle);
+                    let near =
+                        || physics.surroundings(&self.design.swept, &self.motion.pose, others);
                     surroundings.get_or_insert_with(near).probe(ray)
                 });
             }

@@ -9,7 +9,7 @@ use rapier3d::parry::transformation::try_convex_hull;
 use rapier3d::prelude::{
     Aabb, ActiveHooks, Collider, ColliderBuilder, Group, InteractionGroups, InteractionTestMode,
     PairFilterContext, PhysicsHooks, PhysicsWorld, Pose, QueryFilter, RayIntersection, RigidBody,
-    RigidBodyHandle, Rotation, SharedShape, SolverFlags, Vector,
+    Rotation, SharedShape, SolverFlags, Vector,
 };
 use serde::{Deserialize, Serialize};
 
@@ -160,10 +160,10 @@ impl Physics {
         self.integration_parameters.dt = STEP;
     }
 
-    /// The first scenery within `reach` along a ray.
-    pub fn probe(&self, ray: Ray, reach: f32) -> Option<Probe> {
+    /// The first scenery along a ray.
+    pub fn probe(&self, ray: Ray) -> Option<Probe> {
         let (collider, hit) =
-            self.cast_ray_and_get_normal(&ray.into(), reach, true, only(SCENERY))?;
+            self.cast_ray_and_get_normal(&ray.into(), f32::MAX, true, only(SCENERY))?;
         Some(self.probed(ray, &self.colliders[collider], hit))
     }
 
@@ -178,17 +178,17 @@ impl Physics {
         }
     }
 
-    /// The other things of the groups `among` that may be within some bounds of a body's space.
+    /// The things that pass a filter and may be within some bounds.
     pub fn surroundings(
         &self,
         bounds: &crumple_content::Aabb,
-        among: Group,
-        own: RigidBodyHandle,
+        world_from_bounds: &Isometry3<f32>,
+        filter: QueryFilter,
     ) -> Surroundings<'_> {
         let bounds = Aabb::new(to_glam(bounds.min), to_glam(bounds.max));
-        let all = self.query_pipeline_with_filter(only(among).exclude_rigid_body(own));
+        let all = self.query_pipeline_with_filter(filter);
         let near =
-            all.intersect_aabb_conservative(bounds.transform_by(self.bodies[own].position()));
+            all.intersect_aabb_conservative(bounds.transform_by(&to_pose(world_from_bounds)));
         Surroundings {
             physics: self,
             near: near.map(|(handle, _)| &self.colliders[handle]).collect(),

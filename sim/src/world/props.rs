@@ -43,10 +43,8 @@ impl World {
     ) -> Isometry3<f32> {
         let bounds = design.fractured().bounds;
         let ray = Ray { origin: position + Vector3::y() * bounds.max.y, direction: -Vector3::y() };
-        let ground = self
-            .physics
-            .probe(ray, f32::MAX)
-            .map_or(self.scenery.floor(), |it| ray.origin.y - it.distance);
+        let ground =
+            self.physics.probe(ray).map_or(self.scenery.floor(), |it| ray.origin.y - it.distance);
         let footprint = bounds
             .transformed(&Isometry3::new(position.coords, Vector3::y() * yaw).to_homogeneous());
         let below = self.props().filter(|it| !it.is_broken()).map(Prop::bounds).filter(|it| {

@@ -101,7 +101,7 @@ impl Scenery {
         };
         let ground = |&[x, z]: &[f32; 2]| {
             let ray = Ray { origin: pose * Point3::new(x, max.y, z), direction: -Vector3::y() };
-            let hit = physics.probe(ray, f32::MAX);
+            let hit = physics.probe(ray);
             // Rounding hides the ray's error, so that flat ground gives the same height everywhere.
             let height =
                 hit.map_or(self.floor, |hit| ((ray.origin.y - hit.distance) * 1e4).round() / 1e4);
