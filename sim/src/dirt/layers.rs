@@ -1,7 +1,8 @@
 //! The cover of the four channels, and the order in which they were laid.
 
+use bytemuck::cast;
 use nalgebra::Point3;
-use wide::f32x4;
+use wide::{f32x4, f32x8, i16x8, i32x8};
 
 use crate::damage::Node;
 use crate::{Grid, Nodes};
@@ -67,9 +68,21 @@ impl Node<4> for u8 {
     }
 }
 
-#[inline]
-fn shift_node(node: &mut [u16; 4], change: f32x4) {
-    *node = Node::of((f32x4::from_array(node.numbers()) + change).to_array());
+/// Adds a change to the cover of each node.
+#[inline(always)]
+fn shift_nodes(nodes: &mut [[u16; 4]], change: impl Fn(usize) -> f32x4) {
+    let last = nodes.len().saturating_sub(1);
+    let (pairs, odd) = nodes.as_chunks_mut::<2>();
+    for (index, pair) in pairs.iter_mut().enumerate() {
+        let change: f32x8 = cast([change(2 * index), change(2 * index + 1)]);
+        let steps = (change.fast_min(f32x8::ONE).fast_max(-f32x8::ONE) * 65535.0).fast_round_int();
+        // SSE2 saturates only to signed numbers, so they are taken about the middle of their range.
+        let centred = i32x8::from_u16x8(cast(*pair)) + steps + i32x8::splat(i16::MIN.into());
+        *pair = cast(i16x8::from_i32x8_saturate(centred) ^ i16x8::splat(i16::MIN));
+    }
+    if let [node] = odd {
+        *node = Node::of((f32x4::from_array(node.numbers()) + change(last)).to_array());
+    }
 }
 
 /// A [`Coat`] for each node of a lattice.
@@ -105,9 +118,7 @@ impl Layers {
 
     /// Adds a gain to each node, and takes `loss` from all.
     pub(super) fn gather(&mut self, grid: &Grid, gains: &[f32x4], loss: f32x4) {
-        for (cover, gain) in self.cover.edit(grid).iter_mut().zip(gains) {
-            shift_node(cover, *gain - loss);
-        }
+        shift_nodes(self.cover.edit(grid), |node| gains[node] - loss);
         self.free_if_clean();
     }
 
@@ -119,7 +130,7 @@ impl Layers {
 
     pub(super) fn fade(&mut self, grid: &Grid, loss: f32x4) {
         if self.cover.values().is_some() && loss != f32x4::ZERO {
-            self.cover.edit(grid).iter_mut().for_each(|cover| shift_node(cover, -loss));
+            shift_nodes(self.cover.edit(grid), |_| -loss);
             self.free_if_clean();
         }
     }
