@@ -155,6 +155,8 @@ impl RenderSettings {
         };
         let map_size = self.shadow_map_size.min(limits.max_image_dimension2_d);
         let cascades = self.shadow_cascades.min(crate::shared::MAX_CASCADES);
+        let room = limits.max_storage_buffer_range / size_of::<crate::shared::Shown>() as u32;
+        let particles = self.max_particles.min(room);
         let presents = Swapchain::supports(device, self.vsync.present_mode());
         let vsync = if presents { self.vsync } else { Vsync::On };
         let msaa = msaa.unwrap_or(1);
@@ -171,6 +173,7 @@ impl RenderSettings {
             limit("r.MaxAnisotropy", &mut self.anisotropy, anisotropy),
             limit("r.Shadow.MapSize", &mut self.shadow_map_size, map_size),
             limit("r.Shadow.Cascades", &mut self.shadow_cascades, cascades),
+            limit("fx.MaxParticles", &mut self.max_particles, particles),
             limit("r.VSync", &mut self.vsync, vsync),
         ];
         limited.into_iter().flatten().collect()

@@ -65,6 +65,7 @@ def console_times(bench: Bench, folder: Path, car: str, cars: int) -> Iterator[t
 
 def program_times(bench: Bench, folder: Path, car: str, cars: int) -> Iterator[tuple[str, float]]:
     picture, scene = folder / "second.png", bench.scene(car, cars)
+    profiles = bench.args.shared / "profiles" / "retroshaders.DeviceProfiles.ini"
     calls: list[list[Word]] = [
         ["render", scene, "--out", folder / "scene.png"],
         ["compare", picture, folder / "first.png"],
@@ -72,12 +73,14 @@ def program_times(bench: Bench, folder: Path, car: str, cars: int) -> Iterator[t
         ["rig", bench.vehicle(car), "--out", folder / "car.rig.toml"],
         ["init", folder / "project"],
         ["profile", "lint"],
+        ["profile", "resolve", "iPad7", "--profiles", profiles],
         ["doctor"],
     ]
     for call in calls:
         start = time.perf_counter()
         run([bench.crumple, *call])
-        yield f"crumple {call[0]}", time.perf_counter() - start
+        name = " ".join(map(str, call[: 2 if call[0] == "profile" else 1]))
+        yield f"crumple {name}", time.perf_counter() - start
 
 
 def commands(bench: Bench) -> str:

@@ -56,6 +56,13 @@ def build() -> Path:
     return Path(os.environ.get("CARGO_TARGET_DIR", CHECKOUT / "target")) / "debug" / "crumple"
 
 
+def build_example(name: str) -> None:
+    """With the whole workspace, whose dependencies are built already."""
+    manifest = ["--manifest-path", str(CHECKOUT / "Cargo.toml")]
+    config = ["--config", str(CHECKOUT / ".cargo" / "config.toml")]
+    run(["cargo", "build", "--locked", "--workspace", "--example", name, *manifest, *config])
+
+
 class Bench:
     """The options of one run of the script, and a folder to work in."""
 
@@ -69,6 +76,11 @@ class Bench:
         result = self.ours("empty", frames=1)
         device = f"{result['device']}, driver {result['driver']}"
         return f"{device}, {result['size']}, {result['msaa']}x MSAA"
+
+    def example(self, name: str) -> Path:
+        if self.args.crumple is None:
+            build_example(name)
+        return self.crumple.parent / "examples" / name
 
     def vehicle(self, car: str) -> Path:
         models: Path = self.args.shared.absolute() / "models"

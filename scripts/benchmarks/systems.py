@@ -4,9 +4,21 @@ import subprocess
 import tempfile
 import time
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
-from .harness import CHECKOUT, SCENES, Bench, BenchError, Result, run, run_json, scene_name, table
+from .harness import (
+    CHECKOUT,
+    SCENES,
+    Bench,
+    BenchError,
+    Result,
+    Word,
+    run,
+    run_json,
+    scene_name,
+    table,
+)
 
 # An H200's graphics pipeline at 1920x1080: one flat pass, and the rate of small triangles.
 FLAT_PASS_MS = 0.30
@@ -121,17 +133,21 @@ def characters(bench: Bench) -> str:
 
 
 def effects(bench: Bench) -> str:
-    barrel = bench.args.shared / "models" / "props" / "wine_barrel.glb"
-    result = run_json([bench.crumple, "bench-effects", barrel, "--size", bench.args.size])
+    def measure(model: Path, *options: str) -> Result:
+        command: list[Word] = [bench.crumple, "bench-effects", model, "--size", bench.args.size]
+        return run_json([*command, *options])
+
+    result = measure(bench.args.shared / "models" / "props" / "wine_barrel.glb")
+    large = measure(bench.vehicle("cartoon_sedan"), "--particles=1", "--splinters=1")
     lines = (
-        ("Simulating {alive:,} particles", "particles", "gpu_ms"),
-        ("Drawing {drawn:,} splinters", "splinters", "gpu_ms"),
-        ("A step in which {props} props break", "breaking", "ms"),
-        ("Fracturing {triangles:,} triangles", "fracture", "ms"),
-        ("A step of dirt on {bodies} bodies", "dirt", "step_ms"),
+        ("Simulating {alive:,} particles", result["particles"], "gpu_ms"),
+        ("Drawing {drawn:,} splinters", result["splinters"], "gpu_ms"),
+        ("A step in which {props} barrels break", result["breaking"], "ms"),
+        ("Fracturing {triangles:,} triangles", result["fracture"], "ms"),
+        ("Fracturing {triangles:,} triangles", large["fracture"], "ms"),
+        ("A step of dirt on {bodies} bodies", result["dirt"], "step_ms"),
     )
-    rows = ([text.format(**result[part]), *ms(result[part], key)] for text, part, key in lines)
-    return table(["Work", "Time"], rows)
+    return table(["Work", "Time"], ([text.format(**it), *ms(it, key)] for text, it, key in lines))
 
 
 def reload(bench: Bench) -> str:
@@ -159,3 +175,13 @@ def window(bench: Bench) -> str:
 
     rows = [row("The tour", "echo"), row("Driving", "enter 1; +forward")]
     return table(["`showcase` in the window", "Frames a second"], rows)
+
+
+def simulation(bench: Bench) -> str:
+    """What `sim/examples/figures` prints. It needs no GPU."""
+    figures = bench.example("figures")
+    cars = ("car", *(str(bench.vehicle(it)) for it in ("car_concept", "kenney_pickup")))
+    calls = [*(("hits", car) for car in cars), ("pileup", "256"), ("pileup", "2560")]
+    calls += [("save", "256"), ("net", "32")]
+    reports = (f"{part} {Path(it).stem}\n{run([figures, part, it])}" for part, it in calls)
+    return f"```text\n{''.join(reports)}```"

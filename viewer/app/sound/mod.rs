@@ -35,8 +35,9 @@ impl Speaker {
             let ((messages, inbox), (keep_open, closed)) = (sync_channel(BACKLOG), channel());
             // A sound server can take a while to answer.
             std::thread::spawn(move || {
-                play(inbox, &closed)
-                    .inspect_err(|error| log::info!("no sound device works: {error}"))
+                play(inbox, &closed).inspect_err(|error| {
+                    log::info!("there is no sound, since no device for it works ({error})")
+                })
             });
             (messages, keep_open)
         });
