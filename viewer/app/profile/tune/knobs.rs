@@ -11,6 +11,15 @@ pub struct Knob {
     pub ladder: Vec<Value>,
 }
 
+impl Knob {
+    /// Drops the lower values that fail a test, and says whether any is left.
+    pub fn keep_what(&mut self, mut passes: impl FnMut(Assignment) -> bool) -> bool {
+        let lower = self.ladder.split_off(1).into_iter();
+        self.ladder.extend(lower.filter(|value| passes(Assignment::new(&self.name, value))));
+        self.ladder.len() > 1
+    }
+}
+
 /// Every cvar that a lower quality level changes, unless it is flagged `sim` or a layer stronger
 /// than the profile's holds it.
 pub fn find(cvars: &Cvars) -> Vec<Knob> {

@@ -51,7 +51,8 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Reply> {
     for answer in options.exec.iter().flat_map(|line| app.execute(line)) {
         answer.0.map_err(anyhow::Error::msg)?;
     }
-    let knobs = knobs::find(&app.console.cvars);
+    let mut knobs = knobs::find(&app.console.cvars);
+    knobs.retain_mut(|knob| knob.keep_what(|set| is_given(&mut app, set)));
     let findings = measure(&mut app, &knobs, *target_ms)?;
     let mut reply = report::report(&knobs, &findings, *target_ms);
     if findings.cost.ms > *target_ms {
@@ -96,6 +97,15 @@ fn destination(arguments: &Arguments, options: &Options) -> Result<PathBuf> {
 fn is_replaceable(path: &Path) -> Result<bool> {
     Ok(!path.exists()
         || TextFile::read(path)?.text().lines().next().is_none_or(|first| first == HEADER))
+}
+
+/// Whether the device gives a value as it is asked for.
+fn is_given(app: &mut App, set: Assignment) -> bool {
+    app.console.cvars.replace_layer(Priority::DeviceProfile, std::slice::from_ref(&set));
+    app.apply_settings();
+    let is_given = app.console.cvars.find(&set.name).is_some_and(|it| it.effective().is_none());
+    app.console.cvars.replace_layer(Priority::DeviceProfile, &[]);
+    is_given
 }
 
 fn measure(app: &mut App, knobs: &[Knob], target_ms: f64) -> Result<Findings> {

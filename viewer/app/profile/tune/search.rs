@@ -15,6 +15,9 @@ const NOISE: f64 = 0.01;
 /// A loss too small to see. It keeps free savings in order of size.
 const LEAST_LOSS: f64 = 1e-5;
 
+/// How often the search goes on after all that seemed to meet the target has failed a second test.
+const ROUNDS: usize = 4;
+
 /// The rung of each knob.
 pub type Rungs = Vec<usize>;
 
@@ -66,14 +69,7 @@ pub fn search(
     let steps =
         moves.map(|(knob, rung)| search.step(&top, knob, rung)).collect::<Result<Vec<_>>>()?;
 
-    let mut rungs = search.descend(top, steps.clone())?;
-    if search.cost(&rungs)?.ms > target_ms {
-        // Savings that are each lost in the noise may still add up.
-        rungs = ladders.iter().map(|rungs| rungs - 1).collect();
-    }
-    let rungs = search.climb(rungs, &steps, None)?;
-    search.exchange(&rungs, &steps)?;
-    let (rungs, cost) = search.confirmed_winner()?;
+    let (rungs, cost) = search.best(ladders, &steps)?;
     Ok(Findings { best_quality, steps, rungs, cost })
 }
 
@@ -97,6 +93,26 @@ impl<F: FnMut(&[usize]) -> Result<Cost>> Search<F> {
             saved_ms: before.ms - after.ms,
             added_loss: after.loss - before.loss,
         })
+    }
+
+    fn best(&mut self, ladders: &[usize], steps: &[Step]) -> Result<(Rungs, Cost)> {
+        let bottom: Rungs = ladders.iter().map(|rungs| rungs - 1).collect();
+        let mut rungs = vec![0; ladders.len()];
+        for _ in 0..ROUNDS {
+            rungs = self.descend(rungs, steps.to_vec())?;
+            if self.cost(&rungs)?.ms > self.target_ms {
+                // Savings that are each lost in the noise may still add up.
+                rungs.clone_from(&bottom);
+            }
+            rungs = self.climb(rungs, steps, None)?;
+            self.exchange(&rungs, steps)?;
+            if let Some(winner) = self.confirmed_winner()? {
+                return Ok(winner);
+            }
+        }
+        let last_resort = (bottom.clone(), self.cost(&bottom)?);
+        let all = std::mem::take(&mut self.measured).into_iter();
+        Ok(all.fold(last_resort, |fastest, it| if it.1.ms < fastest.1.ms { it } else { fastest }))
     }
 
     fn descend(&mut self, mut rungs: Rungs, mut steps: Vec<Step>) -> Result<Rungs> {
@@ -147,17 +163,16 @@ impl<F: FnMut(&[usize]) -> Result<Cost>> Search<F> {
     }
 
     /// Picking the best of many noisy times favours a lucky one, so the winner must pass twice.
-    fn confirmed_winner(&mut self) -> Result<(Rungs, Cost)> {
-        let mut ranking: Vec<_> = std::mem::take(&mut self.measured).into_iter().collect();
+    fn confirmed_winner(&mut self) -> Result<Option<(Rungs, Cost)>> {
+        let mut ranking: Vec<_> = self.measured.iter_mut().collect();
         ranking.sort_by(|(_, a), (_, b)| a.loss.total_cmp(&b.loss));
-        for (rungs, cost) in ranking.iter_mut().filter(|(_, cost)| cost.ms <= self.target_ms) {
+        for (rungs, cost) in ranking.into_iter().filter(|(_, cost)| cost.ms <= self.target_ms) {
             *cost = (self.measure)(rungs)?;
             if cost.ms <= self.target_ms {
-                return Ok((rungs.clone(), *cost));
+                return Ok(Some((rungs.clone(), *cost)));
             }
         }
-        ranking.sort_by(|(_, a), (_, b)| a.ms.total_cmp(&b.ms));
-        Ok(ranking.swap_remove(0))
+        Ok(None)
     }
 }
 
@@ -210,5 +225,17 @@ mod tests {
         let found =
             search(&LADDERS, 12.0, |rungs| Ok(luck.take().unwrap_or(model(rungs)))).unwrap();
         assert!(model(&found.rungs).ms <= 12.0);
+    }
+
+    #[test]
+    fn it_goes_on_when_every_first_time_was_lucky() {
+        for target_ms in (25..160).map(|tenths| f64::from(tenths) / 10.0) {
+            let mut seen = std::collections::BTreeSet::new();
+            let found = search(&LADDERS, target_ms, |rungs| {
+                let luck = if seen.insert(rungs.to_vec()) { 0.85 } else { 1.0 };
+                Ok(Cost { ms: luck * model(rungs).ms, ..model(rungs) })
+            });
+            assert!(model(&found.unwrap().rungs).ms <= target_ms, "{target_ms}");
+        }
     }
 }
