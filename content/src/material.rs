@@ -1,6 +1,7 @@
 //! Materials and the images that they sample.
 
 use crate::{Master, Stylized, Topology, Water};
+use nalgebra::Vector3;
 
 /// Decoded pixels. The slot that samples them decides whether they are sRGB.
 #[derive(Clone, Debug)]
@@ -11,6 +12,19 @@ pub struct Image {
     pub height: u32,
     /// RGBA, eight bits each, top row first.
     pub pixels: Vec<u8>,
+}
+
+impl Image {
+    /// The linear colour of the sRGB texel at a point of a triangle of texture coordinates, which
+    /// repeat. `weights` are those of its corners.
+    pub fn color_within(&self, uvs: &[[f32; 2]; 3], weights: [f32; 3]) -> Vector3<f32> {
+        let [x, y] = [(0, self.width), (1, self.height)].map(|(axis, side)| {
+            let place: f32 = (0..3).map(|corner| weights[corner] * uvs[corner][axis]).sum();
+            ((place.rem_euclid(1.0) * side as f32) as u32).min(side - 1) as usize
+        });
+        let first = 4 * (y * self.width as usize + x);
+        Vector3::from_fn(|channel, _| (f32::from(self.pixels[first + channel]) / 255.0).powf(2.2))
+    }
 }
 
 /// What a texture shows outside 0 to 1.
@@ -66,6 +80,11 @@ impl TextureRef {
     pub fn new(image: usize) -> Self {
         let transform = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
         Self { image, sampler: Sampler::default(), uv_set: 0, transform }
+    }
+
+    /// Where in the image a texture coordinate of its UV set lies.
+    pub fn transformed(&self, [u, v]: [f32; 2]) -> [f32; 2] {
+        self.transform.map(|row| row[0] * u + row[1] * v + row[2])
     }
 }
 

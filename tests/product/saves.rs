@@ -211,3 +211,17 @@ fn an_exported_car_looks_the_same() {
     let [before, after] = [whole, exported].map(|picture| picture.changed(&live, 32));
     assert!(before > 0.05 && after < 0.35 * before, "{before} {after}");
 }
+
+#[test]
+fn exported_dirt_lightens_a_dark_texture() {
+    let sandbox = Sandbox::new();
+    let mut cube = cube_document(&sandbox, [10, 10, 40]);
+    cube["materials"][0]["extensions"] = json!({});
+    cube["materials"][0]["pbrMetallicRoughness"]["metallicFactor"] = json!(0);
+    sandbox.write("cube.gltf", cube.to_string());
+    let harm = ["spawn cube.gltf", "dirt 1 dust 0.7"];
+    let [clean, live, exported] =
+        live_and_exported(&sandbox, &harm, &["camera 3 3 5 0 1 0"]).remove(0);
+    let [before, after] = [clean, exported].map(|picture| picture.changed(&live, 32));
+    assert!(before > 0.05 && after < 0.2 * before, "{before} {after}");
+}

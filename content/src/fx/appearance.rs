@@ -105,10 +105,8 @@ fn spots(facets: &[Facet], texture: &TextureRef) -> Vec<Spot> {
         let wanted = area * (index as f32 + 0.5) / SPOTS as f32;
         let at = facets.partition_point(|facet| facet.area_so_far < wanted);
         let Facet { corners: [a, b, c], uv_sets, .. } = &facets[at.min(facets.len() - 1)];
-        let transformed =
-            |[u, v]: [f32; 2]| texture.transform.map(|row| row[0] * u + row[1] * v + row[2]);
         Spot {
-            uvs: uv_sets[usize::from(texture.uv_set > 0)].map(transformed),
+            uvs: uv_sets[usize::from(texture.uv_set > 0)].map(|uv| texture.transformed(uv)),
             size: (a - b).norm().max((b - c).norm()).max((c - a).norm()),
         }
     };
@@ -117,14 +115,7 @@ fn spots(facets: &[Facet], texture: &TextureRef) -> Vec<Spot> {
 
 /// The mean linear colour of four places inside a spot.
 fn color_at(image: &Image, spot: &Spot) -> Vector3<f32> {
-    let texel = |weights: [f32; 3]| {
-        let [x, y] = [(0, image.width), (1, image.height)].map(|(axis, side)| {
-            let place: f32 = (0..3).map(|corner| weights[corner] * spot.uvs[corner][axis]).sum();
-            ((place.rem_euclid(1.0) * side as f32) as u32).min(side - 1) as usize
-        });
-        let first = 4 * (y * image.width as usize + x);
-        Vector3::from_fn(|channel, _| (f32::from(image.pixels[first + channel]) / 255.0).powf(2.2))
-    };
+    let texel = |weights| image.color_within(&spot.uvs, weights);
     let places = [[1.0 / 3.0; 3], [0.7, 0.15, 0.15], [0.15, 0.7, 0.15], [0.15, 0.15, 0.7]];
     places.into_iter().map(texel).sum::<Vector3<f32>>() / 4.0
 }
