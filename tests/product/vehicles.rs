@@ -147,3 +147,14 @@ fn the_chase_camera_follows_and_a_door_comes_off() {
     assert!(car > 2.0 && (5.0..9.0).contains(&(car - camera)), "{car} {camera}");
     session.finish();
 }
+
+#[test]
+fn a_second_car_with_no_place_stands_beside_the_first() {
+    let sandbox = Sandbox::new();
+    let mut session = sandbox.headless(&TINY);
+    session.run(&["spawn car", "spawn car"]);
+    let [first, second] = ["inspect 1", "inspect 2"].map(|it| session.ok(it)["position"].take());
+    assert_eq!(first, serde_json::json!([0.0, 0.0, 0.0]));
+    assert!((3.0..6.0).contains(&second[0].as_f64().unwrap().abs()), "{second}");
+    session.finish();
+}

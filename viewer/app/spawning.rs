@@ -10,9 +10,6 @@ use nalgebra::{Point3, Vector3};
 use super::App;
 pub use super::catalog::load;
 
-/// The room left between a body that the user drops in and its neighbours, in metres.
-const CLEARANCE: f32 = 0.3;
-
 /// The one name that a design goes by, however its path was spelled.
 pub fn source(path: &Path) -> PathBuf {
     if path.as_os_str().eq_ignore_ascii_case(BUILT_IN) {
@@ -59,16 +56,9 @@ impl App {
         let right = self.stage.view().world_from_view * Vector3::x();
         let step =
             Vector3::new(right.x, 0.0, right.z).try_normalize(1e-3).unwrap_or(Vector3::x()) / 2.0;
-        let reach = |size: Vector3<f32>| size.xz().norm() / 2.0;
-        let is_clear = |place: Point3<f32>| {
-            self.stage.world.bodies().all(|body| {
-                let gap = (place.coords - body.world_from_body().translation.vector).xz().norm();
-                gap > reach(body.size()) + reach(design.rig().bounds.size()) + CLEARANCE
-            })
-        };
         let pivot = self.stage.free_view().pivot();
-        let place =
-            (0..1000_u16).map(|steps| pivot + step * f32::from(steps)).find(|&it| is_clear(it));
+        let mut places = (0..1000_u16).map(|steps| pivot + step * f32::from(steps));
+        let place = places.find(|&it| self.stage.world.is_vacant(&design, it));
         self.spawn(design, place.unwrap_or(pivot), 0.0)
     }
 }

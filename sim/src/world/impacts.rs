@@ -19,6 +19,11 @@ const HARD_CRASH: f32 = 6.0;
 /// Slower sliding leaves no scratch, in m/s.
 const SCRAPE_SPEED: f32 = 0.4;
 
+/// Bodies that overlap by more than this many metres, beyond what their closing speed covers in
+/// [`OVERLAP_STEPS`], were put there by a spawn or a repair. Pushing them apart is no crash.
+const OVERLAP: f32 = 0.03;
+const OVERLAP_STEPS: f32 = 3.0;
+
 /// All that two colliders did to each other in one step, in world space.
 struct Impact {
     sides: [Side; 2],
@@ -122,7 +127,10 @@ impl World {
         let [first, second] = sides.map(|side| {
             side.body.map_or(Vector3::zeros(), |id| self.bodies[&id].motion.velocity_at(side.point))
         });
-        Some(Impact { sides, normal, impulse: total.norm(), velocity: first - second })
+        let depth = pair.find_deepest_contact().map_or(0.0, |(_, contact)| -contact.dist);
+        let closed = (first - second).dot(&normal).max(0.0) * OVERLAP_STEPS * STEP;
+        let impact = Impact { sides, normal, impulse: total.norm(), velocity: first - second };
+        (depth < OVERLAP + closed).then_some(impact)
     }
 
     fn apply(&mut self, impact: &Impact, harms: &mut BTreeMap<BodyId, Harms>) {

@@ -5,6 +5,7 @@ mod context;
 mod ground;
 mod impacts;
 mod moving;
+mod placing;
 mod props;
 mod requests;
 mod saving;

@@ -1,7 +1,5 @@
 //! What a server and its clients do to a world.
 
-use crumple_content::Aabb;
-use nalgebra::{Point3, Vector3};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::World;
@@ -9,12 +7,10 @@ use crate::body::Audience;
 use crate::net::{Change, Moving, News};
 use crate::save::encoding;
 use crate::save::schema::{SavedBody, SavedProp};
-use crate::{Body, BodyId, Design, Designs, Error, Hit, JoinError, Prop};
+use crate::{Body, BodyId, Designs, Error, Hit, JoinError, Prop};
 
 /// Twice what the finest lattice takes.
 const MAX_BODY_BYTES: usize = 24 << 20;
-/// How many rings of places round the start are tried for a new car.
-const PLACE_RINGS: i32 = 12;
 
 impl World {
     /// A hash of what replication keeps the same on every machine: which bodies there are, their
@@ -147,28 +143,5 @@ impl World {
             (Some(prop), None) => prop.roll_back(damage, &mut self.physics),
             (None, _) => {}
         }
-    }
-
-    /// The nearest level place to `start` where a body of this design touches nothing.
-    pub(crate) fn clear_place(&self, design: &Design, start: Point3<f32>) -> Point3<f32> {
-        let size = design.rig().bounds.size();
-        let spacing = Vector3::new(size.x + 2.0, 0.0, size.z + 3.0);
-        let span = || -PLACE_RINGS..=PLACE_RINGS;
-        let cells = span().flat_map(|x| span().map(move |z| Vector3::new(x as f32, 0.0, z as f32)));
-        let mut offsets: Vec<_> = cells.map(|cell| cell.component_mul(&spacing)).collect();
-        offsets.sort_by(|a, b| a.norm().total_cmp(&b.norm()));
-        let bounds = |body: &Body| {
-            body.design().rig().bounds.transformed(&body.motion.pose.to_homogeneous())
-        };
-        let taken: Vec<Aabb> =
-            self.bodies().map(bounds).chain(self.props().map(Prop::bounds)).collect();
-        let is_clear = |place: &Point3<f32>| {
-            let is_apart = |theirs: &Aabb| {
-                let gap = (theirs.center() - place).abs() - (theirs.size() + size) / 2.0;
-                gap.x.max(gap.z) > 0.5
-            };
-            taken.iter().all(is_apart) && self.scenery.has_room(design.rig(), *place, &self.physics)
-        };
-        offsets.into_iter().map(|offset| start + offset).find(is_clear).unwrap_or(start)
     }
 }

@@ -41,6 +41,32 @@ fn both_cars_dent_and_the_parked_one_is_shoved() {
 }
 
 #[test]
+fn a_car_that_is_repaired_against_a_wall_is_pushed_out_whole() {
+    let mut track = Track::new();
+    track.crash_into_wall(CRASH);
+    track.drive([0.5, 0.0, 0.0], 1.5);
+    track.drive([0.0, 0.0, 1.0], 0.5);
+    let crushed_at = track.position().z;
+    track.world.repair(track.id).unwrap();
+    track.run(2.0);
+    assert!(track.body().damage().max_dent() < 0.01, "{}", track.body().damage().max_dent());
+    assert_between(crushed_at - track.position().z, 0.2, 1.0);
+}
+
+#[test]
+fn cars_that_are_spawned_in_each_other_part_unharmed() {
+    for (place, yaw) in [([0.8, 0.0, 1.5], 0.3), ([0.0, 0.0, 3.8], 3.1), ([1.7, 0.0, 0.0], 0.0)] {
+        let mut track = Track::new();
+        track.world.spawn(car(), place.into(), yaw).unwrap();
+        track.run(3.0);
+        for body in track.world.bodies() {
+            let (dent, speed) = (body.damage().max_dent(), body.velocity().norm());
+            assert!(dent < 0.03 && speed < 1.0, "{place:?}: {dent} m, {speed} m/s");
+        }
+    }
+}
+
+#[test]
 fn sliding_along_a_wall_scratches_lengthwise() {
     let mut track = Track::new();
     track.world.set_solids(&[block([1.6, 1.0, 20.0], [0.5, 1.0, 40.0])]);

@@ -18,7 +18,7 @@ pub fn commands() -> Vec<Command<App>> {
         Command::new(
             "spawn",
             "FILE|car [X Y Z [YAW]]",
-            "Rigs a vehicle from a model, a rig file or the built-in car, at rest on the ground.",
+            "Rigs a vehicle from a model, a rig file or the built-in car, at rest on the ground. With no place it takes the origin, or the nearest free one.",
             spawn,
         ),
         Command::new(
@@ -72,10 +72,16 @@ pub fn for_any_world<H: WorldHost>() -> Vec<Command<H>> {
 }
 
 fn spawn(app: &mut App, args: &Args) -> Outcome {
-    let position = if args.len() > 1 { args.vector(1)? } else { [0.0; 3] };
+    let given = (args.len() > 1).then(|| args.vector(1)).transpose()?;
     let yaw = if args.len() > 4 { args.float(4)? } else { 0.0 };
     let design = app.design(&spawning::source(Path::new(args.text(0)?)))?;
-    let id = app.spawn(design, position.into(), yaw.to_radians())?;
+    let (world, origin) = (&app.stage.world, Point3::origin());
+    let position = match given {
+        Some(given) => given.into(),
+        None if world.is_vacant(&design, origin) => origin,
+        None => world.clear_place(&design, origin),
+    };
+    let id = app.spawn(design, position, yaw.to_radians())?;
     Ok(Reply::new(title(app.stage.world.body(id)?)).with("body", id.0))
 }
 
