@@ -102,6 +102,9 @@ impl Body {
         self.share_out_dirt();
         (self.stale_by, self.built_at, self.needs_cut) = (0.0, f64::NEG_INFINITY, false);
         (self.build, self.harmed_at) = (None, None);
+        if self.hull(physics).is_some() && !self.link.is_remote {
+            self.back_off(physics);
+        }
         physics.colliders[self.collider].set_shape(self.design.hull.clone());
         if !self.is_parked {
             self.unpark(physics);

@@ -3,6 +3,7 @@
 mod blows;
 mod breakage;
 mod harm;
+mod room;
 mod saving;
 mod sharing;
 mod view;

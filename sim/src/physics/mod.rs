@@ -5,11 +5,13 @@ mod snapshot;
 use std::ops::{Deref, DerefMut};
 
 use nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::query;
 use rapier3d::parry::transformation::try_convex_hull;
 use rapier3d::prelude::{
     Aabb, ActiveHooks, Collider, ColliderBuilder, Group, InteractionGroups, InteractionTestMode,
     PairFilterContext, PhysicsHooks, PhysicsWorld, Pose, QueryFilter, RayIntersection, RigidBody,
-    Rotation, SharedShape, SolverFlags, Vector,
+    Rotation, Shape, SharedShape, SolverFlags, Vector,
 };
 use serde::{Deserialize, Serialize};
 
@@ -203,6 +205,21 @@ pub struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
+    /// Whether a shape at a pose overlaps any of it.
+    pub fn meets(&self, shape: &dyn Shape, pose: &Isometry3<f32>) -> bool {
+        let (pose, bounds) = (to_pose(pose), shape.compute_aabb(&to_pose(pose)));
+        self.near.iter().any(|other| {
+            // A collider follows a body that has been moved only with the next step.
+            let carried = other.parent().zip(other.position_wrt_parent());
+            let place = carried.map(|(body, offset)| self.physics.bodies[body].position() * offset);
+            let place = place.unwrap_or(*other.position());
+            // GJK cannot tell a few centimetres from none above ground that is kilometres wide.
+            other.shape().compute_aabb(&place).intersects(&bounds)
+                && query::intersection_test(&pose, shape, &place, other.shape())
+                    .is_ok_and(|it| it.intersecting)
+        })
+    }
+
     /// The first thing within the length of a ray's direction.
     pub fn probe(&self, ray: Ray) -> Option<Probe> {
         let (mut reach, mut first) = (1.0, None);

@@ -20,7 +20,7 @@ const HARD_CRASH: f32 = 6.0;
 const SCRAPE_SPEED: f32 = 0.4;
 
 /// Bodies that overlap by more than this many metres, beyond what their closing speed covers in
-/// [`OVERLAP_STEPS`], were put there by a spawn or a repair. Pushing them apart is no crash.
+/// [`OVERLAP_STEPS`], were put there, as by a spawn. Pushing them apart is no crash.
 const OVERLAP: f32 = 0.03;
 const OVERLAP_STEPS: f32 = 3.0;
 

@@ -1,7 +1,9 @@
 //! Damage from real contacts, and determinism.
 
+use std::f32::consts::PI;
+
 use crumple_content::rig::Role;
-use crumple_sim::{ContactGate, ContactSettings, STEP, Touch, World};
+use crumple_sim::{ContactGate, ContactSettings, Controls, STEP, Touch, World};
 use nalgebra::{Point3, Vector3};
 
 use crate::support::{CRASH, Track, assert_between, block, car, car_with};
@@ -51,6 +53,30 @@ fn a_car_that_is_repaired_against_a_wall_is_pushed_out_whole() {
     track.run(2.0);
     assert!(track.body().damage().max_dent() < 0.01, "{}", track.body().damage().max_dent());
     assert_between(crushed_at - track.position().z, 0.2, 1.0);
+}
+
+#[test]
+fn cars_that_are_repaired_nose_to_nose_back_off() {
+    let mut track = Track::new();
+    track.world.set_solids(&[block([0.0, -2.0, 0.0], [4000.0, 2.0, 4000.0])]);
+    let other = track.world.spawn(car(), Point3::new(0.0, 0.0, 9.0), PI).unwrap();
+    track.world.launch(other, -Vector3::z() * 17.0).unwrap();
+    track.launch([0.0, 0.0, 17.0]);
+    for (throttle, brake) in [(0.5, 0.0), (0.0, 1.0)] {
+        track.world.drive(other, Controls { throttle, brake, ..Controls::default() }).unwrap();
+        track.drive([throttle, 0.0, brake], 1.5);
+    }
+    let gap = |track: &Track| {
+        track.world.body(other).unwrap().world_from_body().translation.z - track.position().z
+    };
+    assert!(gap(&track) < track.body().size().z - 0.4);
+    [track.id, other].into_iter().for_each(|id| track.world.repair(id).unwrap());
+    track.run(2.0);
+    assert_between(gap(&track) - track.body().size().z, -0.1, 0.4);
+    for body in track.world.bodies() {
+        let height = body.world_from_body().translation.y;
+        assert!(body.damage().max_dent() == 0.0 && height.abs() < 0.02, "{height}");
+    }
 }
 
 #[test]
