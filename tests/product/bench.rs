@@ -81,3 +81,15 @@ fn damaged_wrecks_each_car_differently() {
 
     sandbox.draw(&["bench", "empty", "--damaged"]).failure(1, "car_");
 }
+
+#[test]
+fn the_effects_benchmark_does_the_work_that_it_is_asked_for() {
+    let arguments = ["bench-effects", "--particles=300", "--splinters=40", "--size=16x9"];
+    let report = Sandbox::new().draw(&arguments).success().json();
+    let counts = [("particles", "alive"), ("particles", "drawn"), ("splinters", "drawn")];
+    assert_eq!(
+        counts.map(|(part, count)| report[part][count].clone()),
+        [300, 0, 40].map(|it| json!(it))
+    );
+    assert!(report["fracture"]["pieces"].as_u64() > Some(4), "{report}");
+}

@@ -185,6 +185,27 @@ fn a_material_file_reloads_with_its_textures_and_gradients() {
 }
 
 #[test]
+fn a_master_reads_the_normals_crm_and_panorama_that_it_is_given() {
+    let sandbox = studio("[[model]]\nfile = 'ally'\nmaterials.ally.bDebug = true");
+    sandbox.write("tilted.png", png([230, 128, 200]));
+    sandbox.write("metal.png", png([255, 0, 255]));
+    let header = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n";
+    sandbox.write("green.hdr", [&header[..], &[0, 128, 0, 132].repeat(8)].concat());
+    let mut session = sandbox.headless(&SMALL);
+    let mut change = |mode: u32, line: &str| {
+        let before = after(&mut session, &format!("material ally DebugMode {mode}"));
+        [before, after(&mut session, line)]
+    };
+    let [smooth, tilted] = change(3, "material ally Normal tilted.png");
+    assert!(tilted.changed(&smooth, 16) > 0.05);
+    let [own, metal] = change(10, "material ally CRM metal.png");
+    assert!(metal.mean()[1] > 1.5 * own.mean()[1]);
+    let [painted, green] = change(2, "material ally SpecPanorama green.hdr");
+    assert!(green.share_tinted(GREEN) > painted.share_tinted(GREEN) + 0.05);
+    session.finish();
+}
+
+#[test]
 fn dents_and_dirt_show_on_a_master() {
     let sandbox = studio("[[vehicle]]\nfile = 'car'\nmaterials.'*'.type = 'base'");
     let mut session = sandbox.headless(&SMALL);

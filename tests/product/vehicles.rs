@@ -81,6 +81,21 @@ fn a_rig_file_is_written_edited_and_reloaded_while_driving() {
 }
 
 #[test]
+fn a_rig_can_be_written_the_other_way_round_and_at_another_length() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["rig", "car", "--reverse", "--length=6"]).success();
+    assert!(sandbox.read("car.rig.toml").contains("forward = [0.0, 0.0, -1.0]"));
+    let mut session = sandbox.headless(&TINY);
+    session.ok("spawn car.rig.toml");
+    let body = session.ok("inspect 1");
+    assert!(
+        (body["size"][2].as_f64().unwrap() - 6.0).abs() < 0.01 && body["wheels"] == 4,
+        "{body}"
+    );
+    session.finish();
+}
+
+#[test]
 fn the_default_deform_profile_is_a_file_that_reloads() {
     let sandbox = Sandbox::new();
     sandbox.write("tin.toml", "stiffness = 13");

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{DeformProfile, Rig, RigFile};
+use super::{DeformProfile, Orientation, Rig, RigFile};
 use crate::files::LineIndex;
 use crate::{Error, Model, builtin, load_model, parse_toml, read_text};
 
@@ -45,7 +45,7 @@ impl Rig {
         if let Some(beside) = beside.as_ref().filter(|beside| beside.exists()) {
             return Self::from_file(beside, cache_folder);
         }
-        let mut rig = Self::open_bare(path, cache_folder)?;
+        let mut rig = Self::open_bare(path, None, cache_folder)?;
         rig.files.extend(beside);
         Ok(rig)
     }
@@ -55,10 +55,15 @@ impl Rig {
         self.files.iter().map(PathBuf::as_path).find(|path| is_rig_file(path))
     }
 
-    /// Rigs [`BUILT_IN`] or a model by detection alone.
-    pub fn open_bare(path: &Path, cache_folder: Option<&Path>) -> Result<Self, Error> {
-        let model = open_model(path, cache_folder)?;
-        Self::new(&model, &RigFile::default(), cache_folder).map_err(|it| Error::new(path, it))
+    /// Rigs [`BUILT_IN`] or a model with no rig file. Its orientation is detected unless given.
+    pub fn open_bare(
+        path: &Path,
+        orientation: Option<Orientation>,
+        cache_folder: Option<&Path>,
+    ) -> Result<Self, Error> {
+        let (model, file) =
+            (open_model(path, cache_folder)?, RigFile { orientation, ..RigFile::default() });
+        Self::new(&model, &file, cache_folder).map_err(|it| Error::new(path, it))
     }
 
     fn from_file(path: &Path, cache_folder: Option<&Path>) -> Result<Self, Error> {

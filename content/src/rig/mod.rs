@@ -51,7 +51,9 @@ pub enum Error {
     #[error("the model has no node named `{0}`")]
     NoNode(String),
     /// A part's nodes and region select nothing.
-    #[error("the part `{0}` holds no mesh: check its `nodes` and `region`")]
+    #[error(
+        "the part `{0}` holds no mesh: check its `nodes` and `region`, or delete it if [orientation] has changed"
+    )]
     EmptyPart(String),
     /// A list is absurdly long, or the collision is empty.
     #[error("`{0}` must have between {1} and {MAX_ITEMS} entries")]

@@ -106,7 +106,10 @@ fn detect(
         let [tail, nose] = span(&survey.islands, &along);
         let votes = nose::votes(survey, wheels, &along, &up);
         if votes.abs() < nose::SURE {
-            notes.push("its front is a guess; if it drives backwards, run `crumple rig` and turn `forward` round".into());
+            notes.push(
+                "its front is a guess; if it drives backwards, run `crumple rig MODEL --reverse`"
+                    .into(),
+            );
         }
         (along * votes.signum(), life_size(nose - tail, 2.2..=20.0, 4.4))
     };

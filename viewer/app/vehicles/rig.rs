@@ -22,6 +22,12 @@ pub struct Arguments {
     /// The file to write [default: NAME.rig.toml beside the model, which `spawn` then uses]
     #[arg(long, value_name = "FILE.toml")]
     out: Option<PathBuf>,
+    /// Take the other end for the front
+    #[arg(long)]
+    reverse: bool,
+    /// Scale it to this length, from nose to tail
+    #[arg(long, value_name = "METRES", value_parser = length)]
+    length: Option<f32>,
     /// Replace the file if it exists
     #[arg(long)]
     force: bool,
@@ -37,7 +43,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<ExitCode>
         "{name} exists; --force replaces it, and any edits in it"
     );
 
-    let rig = Rig::open_bare(&model, Folders::find().cache.as_deref())?;
+    let rig = detect(&model, arguments)?;
     rig.notes.iter().for_each(|note| log::info!("{}: {note}", rig.model.name));
     let model =
         if model == Path::new(BUILT_IN) { BUILT_IN.into() } else { reference(&model, &out)? };
@@ -52,4 +58,24 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<ExitCode>
         format!("wrote {name}: {wheels} wheels, {panes} panes, {parts} hinged parts")
     })?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// All that is measured on a body depends on its orientation, so a correction to that starts again.
+fn detect(model: &Path, &Arguments { reverse, length, .. }: &Arguments) -> anyhow::Result<Rig> {
+    let cache = Folders::find().cache;
+    let rig = Rig::open_bare(model, None, cache.as_deref())?;
+    let mut orientation = rig.orientation;
+    if reverse {
+        orientation.forward = orientation.forward.map(|it| 0.0 - it);
+    }
+    orientation.scale *= length.map_or(1.0, |length| length / rig.bounds.size().z);
+    if orientation == rig.orientation {
+        return Ok(rig);
+    }
+    Ok(Rig::open_bare(model, Some(orientation), cache.as_deref())?)
+}
+
+fn length(text: &str) -> Result<f32, &'static str> {
+    let metres = text.trim_end_matches('m').parse().ok().filter(|it| (0.05..=200.0).contains(it));
+    metres.ok_or("expected a length from 0.05 to 200 metres")
 }
