@@ -133,7 +133,8 @@ fn tune_writes_a_profile_that_the_next_run_picks_or_says_that_it_cannot() {
         .iter()
         .map(|step| step["loss"].as_f64().unwrap())
         .collect();
-    assert!(losses.len() == 7 && 0.0 < losses[2] && losses[2] < losses[6], "{report}");
+    // Lavapipe has no 2x MSAA, so that is not tried.
+    assert!(losses.len() == 6 && 0.0 < losses[1] && losses[1] < losses[5], "{report}");
 
     let mut session = sandbox.headless(&["empty"]);
     assert_eq!(session.ok("profile")["name"], "Tuned");
