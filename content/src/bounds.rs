@@ -29,6 +29,12 @@ impl Aabb {
         Self { min: self.min.inf(&other.min), max: self.max.sup(&other.max) }
     }
 
+    /// The box with `margin` more on every side.
+    pub fn grown(self, margin: f32) -> Self {
+        let margin = Vector3::repeat(margin);
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
     /// Whether the box holds no point.
     pub fn is_empty(&self) -> bool {
         self.min.x > self.max.x

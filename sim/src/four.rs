@@ -3,7 +3,6 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use nalgebra::Vector3;
 use wide::f32x4;
 
 #[derive(Clone, Copy)]
@@ -25,8 +24,9 @@ impl Four {
     }
 
     #[inline(always)]
-    pub fn splat(vector: Vector3<f32>) -> Self {
-        Self { x: vector.x.into(), y: vector.y.into(), z: vector.z.into() }
+    pub fn splat(vector: impl Into<[f32; 3]>) -> Self {
+        let [x, y, z] = vector.into();
+        Self { x: x.into(), y: y.into(), z: z.into() }
     }
 
     #[inline(always)]

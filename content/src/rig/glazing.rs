@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use nalgebra::Point3;
 
-use super::survey::{centroid, grown};
+use super::survey::centroid;
 use super::{Rig, Role};
 use crate::geometry::GeometryCache;
 use crate::{Aabb, MeshData, Piece, Primitive};
@@ -26,7 +26,8 @@ pub struct Sheet {
 
 /// Fills in the rig's `sheets`.
 pub(super) fn separate(rig: &mut Rig, cache: &GeometryCache) {
-    let regions: Vec<Aabb> = rig.panes.iter().map(|it| grown(it.region.into(), MARGIN)).collect();
+    let regions: Vec<Aabb> =
+        rig.panes.iter().map(|it| Aabb::from(it.region).grown(MARGIN)).collect();
     let materials: Vec<_> = regions.iter().map(|region| glass_in(rig, region)).collect();
     for group in
         (0..rig.groups.len()).filter(|&it| is_panel(rig.groups[it].role)).collect::<Vec<_>>()

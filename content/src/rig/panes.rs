@@ -1,7 +1,7 @@
 //! Finds the windows.
 
 use super::spec::{GlassKind, Pane};
-use super::survey::{Survey, encloses, grown};
+use super::survey::{Survey, encloses};
 use crate::Aabb;
 
 const GLASS: &str = "glass window windshield windscreen";
@@ -20,10 +20,10 @@ pub fn find(survey: &Survey) -> Vec<Pane> {
 
     let mut panes: Vec<Aabb> = Vec::new();
     for sheet in sheets {
-        let is_other_face = |pane: &Aabb| encloses(&grown(sheet, 0.05), pane);
+        let is_other_face = |pane: &Aabb| encloses(&sheet.grown(0.05), pane);
         // A mirror modifier leaves a windscreen in two halves that meet in the middle.
         let (mut mirrored, is_half) =
-            (grown(sheet, 0.02), sheet.min.x.abs().min(sheet.max.x.abs()) < 0.01);
+            (sheet.grown(0.02), sheet.min.x.abs().min(sheet.max.x.abs()) < 0.01);
         (mirrored.min.x, mirrored.max.x) = (-mirrored.max.x, -mirrored.min.x);
         if let Some(pane) = panes.iter_mut().find(|pane| is_half && encloses(&mirrored, pane)) {
             *pane = pane.union(sheet);

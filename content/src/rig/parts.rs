@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use nalgebra::Vector3;
 
 use super::spec::{Part, Wheel, rounded};
-use super::survey::{Island, Survey, Words, bounds_of, encloses, extent, grown};
+use super::survey::{Island, Survey, Words, bounds_of, encloses, extent};
 use crate::Aabb;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -88,7 +88,7 @@ fn by_name<'a>(survey: &'a Survey, body: &Aabb) -> Vec<Candidate<'a>> {
     for candidate in candidates {
         // A door's glass and handle are often its siblings, named after it.
         let owner = parts.iter_mut().find(|part| {
-            let mut reach = grown(part.bounds, 0.1);
+            let mut reach = part.bounds.grown(0.1);
             reach.max.y = body.max.y;
             let center = Aabb::from_points([candidate.bounds.center()]);
             part.kind == candidate.kind && encloses(&reach, &center)
@@ -151,7 +151,7 @@ fn by_shape<'a>(survey: &'a Survey, body: &Aabb, wheels: &[Wheel]) -> Vec<Candid
         if parts.iter().any(|part| part.region.is_some_and(|region| encloses(&region, &center))) {
             continue;
         }
-        let mut region = grown(bounds, 0.04);
+        let mut region = bounds.grown(0.04);
         // There is one hood and one boot lid, though it may be made of several panels.
         let is_single = matches!(kind, Kind::Hood | Kind::Boot);
         if let Some(lid) = parts.iter_mut().find(|part| is_single && part.kind == kind) {

@@ -110,12 +110,6 @@ pub fn bounds_of<'a>(islands: impl IntoIterator<Item = &'a Island>) -> Aabb {
     islands.into_iter().map(|island| island.bounds).fold(Aabb::EMPTY, Aabb::union)
 }
 
-/// `bounds` with `margin` more on every side.
-pub fn grown(bounds: Aabb, margin: f32) -> Aabb {
-    let margin = Vector3::repeat(margin);
-    Aabb { min: bounds.min - margin, max: bounds.max + margin }
-}
-
 pub fn encloses(outer: &Aabb, inner: &Aabb) -> bool {
     outer.min <= inner.min && inner.max <= outer.max
 }

@@ -1,6 +1,5 @@
 //! A repair makes a crushed body longer again, and what crushed it may still be there.
 
-use crumple_content::Aabb;
 use nalgebra::{Translation3, Vector3};
 
 use super::Body;
@@ -16,10 +15,9 @@ impl Body {
     /// Moves it the least way, level and along its own axes, that frees its undamaged shape.
     /// Left to the solver, two cars would climb into each other.
     pub(super) fn back_off(&mut self, physics: &mut Physics) {
-        let (pose, bounds) = (self.motion.pose, self.design.rig().bounds);
-        let reach = Vector3::repeat(STRIDE * f32::from(STRIDES));
+        let pose = self.motion.pose;
         let others = physics::only(SCENERY | BODIES | PROPS).exclude_rigid_body(self.handle);
-        let around = Aabb { min: bounds.min - reach, max: bounds.max + reach };
+        let around = self.design.rig().bounds.grown(STRIDE * f32::from(STRIDES));
         let near = physics.surroundings(&around, &pose, others);
 
         let ways = [-Vector3::z(), Vector3::z(), Vector3::x(), -Vector3::x()]

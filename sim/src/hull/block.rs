@@ -11,7 +11,6 @@ use rapier3d::parry::shape::{
 use rapier3d::prelude::{Aabb, MassProperties, Ray, Vector};
 use serde::{Deserialize, Serialize};
 
-use super::boxes::splat;
 use crate::four::{Four, least};
 
 /// The corners round each face: -X, +X, -Y, +Y, -Z and +Z.
@@ -97,7 +96,7 @@ impl Faceted {
     /// Where the block begins along a direction.
     #[inline(always)]
     pub fn nearest(&self, direction: Vector) -> f32 {
-        let direction = splat(direction);
+        let direction = Four::splat(direction);
         least(self.lanes[0].dot(direction).fast_min(self.lanes[1].dot(direction)))
     }
 }

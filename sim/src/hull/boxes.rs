@@ -27,8 +27,12 @@ impl Boxes {
     pub fn meeting(&self, other: &Aabb, other_from_own: &Frame, mut visit: impl FnMut(usize)) {
         let [center, half] = [other.center(), other.half_extents()];
         let [own_center, own_half] = other_from_own.unmoved(center, half);
-        let (center, half, own_center, own_half) =
-            (splat(center), splat(half), splat(own_center), splat(own_half));
+        let (center, half, own_center, own_half) = (
+            Four::splat(center),
+            Four::splat(half),
+            Four::splat(own_center),
+            Four::splat(own_half),
+        );
         for (four, &[centers, halves]) in self.fours.iter().enumerate() {
             let mut lanes = overlaps(centers - own_center, halves + own_half);
             if lanes != 0 {
@@ -75,9 +79,11 @@ impl Frame {
 
     #[inline(always)]
     fn moved(&self, centers: Four, halves: Four) -> [Four; 2] {
-        let [x, y, z] = [splat(self.rows[0]), splat(self.rows[1]), splat(self.rows[2])];
+        let [x, y, z] =
+            [Four::splat(self.rows[0]), Four::splat(self.rows[1]), Four::splat(self.rows[2])];
         [
-            Four { x: x.dot(centers), y: y.dot(centers), z: z.dot(centers) } + splat(self.shift),
+            Four { x: x.dot(centers), y: y.dot(centers), z: z.dot(centers) }
+                + Four::splat(self.shift),
             Four { x: x.abs().dot(halves), y: y.abs().dot(halves), z: z.abs().dot(halves) },
         ]
     }
@@ -87,11 +93,6 @@ impl Frame {
         let ([x, y, z], at) = (self.rows, center - self.shift);
         [x * at.x + y * at.y + z * at.z, x.abs() * half.x + y.abs() * half.y + z.abs() * half.z]
     }
-}
-
-#[inline(always)]
-pub(super) fn splat(vector: Vector) -> Four {
-    Four { x: vector.x.into(), y: vector.y.into(), z: vector.z.into() }
 }
 
 /// A bit for each pair of boxes that are less far `apart` than they `reach` together.
