@@ -53,7 +53,7 @@ impl Watcher {
             |error: &dyn std::fmt::Display| Error::new(format!("cannot watch files: {error}"));
         let (sender, events) = channel();
         let forward = move |event: notify::Result<Event>| {
-            if !event.as_ref().is_ok_and(is_read) {
+            if !event.as_ref().is_ok_and(|event| is_read(event) || is_repeat(event)) {
                 sender.send((Instant::now(), event)).ok();
             }
         };
@@ -128,8 +128,7 @@ impl Watcher {
         }
         let is_finished = matches!(
             event.kind,
-            EventKind::Access(_)
-                | EventKind::Modify(ModifyKind::Name(RenameMode::To | RenameMode::Both))
+            EventKind::Access(_) | EventKind::Modify(ModifyKind::Name(RenameMode::To))
         );
         let is_touch = matches!(event.kind, EventKind::Modify(ModifyKind::Metadata(_)));
         for path in event.paths {
@@ -201,6 +200,12 @@ impl Watcher {
 
 fn is_read(event: &Event) -> bool {
     event.kind.is_access() && event.kind != EventKind::Access(AccessKind::Close(AccessMode::Write))
+}
+
+/// Linux reports a rename as its two halves and then again as a whole. A poll that fell between
+/// them would report one save twice.
+fn is_repeat(event: &Event) -> bool {
+    event.kind == EventKind::Modify(ModifyKind::Name(RenameMode::Both))
 }
 
 /// `path` with links resolved, as far down as it exists.

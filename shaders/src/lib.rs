@@ -24,7 +24,7 @@ mod work;
 pub use bindings::{Binding, BindingKind};
 pub use library::Library;
 pub use looks::{LOOKS_FILE, Look, LookKind, look_key};
-pub use sources::embedded;
+pub use sources::{embedded, is_glsl};
 pub use tunables::{MAX_TUNABLES, Tunable};
 pub use work::Work;
 

@@ -13,6 +13,11 @@ pub fn embedded() -> impl Iterator<Item = (&'static str, &'static str)> {
     EMBEDDED.iter().copied()
 }
 
+/// Whether a file is named as a shader or an include is.
+pub fn is_glsl(name: &str) -> bool {
+    name.ends_with(".glsl") || crate::Stage::of(name).is_some()
+}
+
 /// One file's text.
 pub(crate) struct Source {
     /// What messages call it: its real path if it is on disk.
@@ -57,8 +62,7 @@ impl Folders {
     /// The name of every GLSL file, embedded or not.
     pub fn names(&self) -> BTreeSet<String> {
         let entries = self.0.iter().flat_map(walkdir::WalkDir::new).flatten();
-        let is_glsl = |name: &String| name.ends_with(".glsl") || crate::Stage::of(name).is_some();
-        let on_disk = entries.filter_map(|entry| self.name_of(entry.path())).filter(is_glsl);
+        let on_disk = entries.filter_map(|it| self.name_of(it.path())).filter(|it| is_glsl(it));
         embedded().map(|(name, _)| name.to_owned()).chain(on_disk).collect()
     }
 

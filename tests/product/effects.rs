@@ -148,3 +148,21 @@ fn a_window_bursts_into_shards_and_a_repair_takes_them_back() {
     assert_eq!(session.screenshot().changed(&whole, 0), 0.0);
     session.finish();
 }
+
+#[test]
+fn render_waits_for_effects_and_looks_and_draws_what_stepping_does() {
+    let sandbox = Sandbox::new();
+    // Slow to read, so that a picture that did not wait would lack it.
+    sandbox.write("effects/blob.toml", "# padding\n".repeat(50_000) + &blob(GREEN));
+    sandbox.write("blue.glsl", "void Look(out vec3 BaseColor) { BaseColor = vec3(0, 0, 1); }");
+    let script = "spawn car 0 0 -4; dirt 1 mud 1; Crushform.Look.BodyDirt blue.glsl; \
+        camera 6 2 6 0 0 0; effect blob 0 1.5 0";
+    let render = |script: &str, frames| {
+        let arguments = ["render", "empty", "--project=.", "--out=a.png", frames, "--exec", script];
+        sandbox.draw(&arguments).success();
+        sandbox.picture("a.png")
+    };
+    let rendered = render(script, "--frames=1");
+    assert!(rendered.share_tinted(GREEN) > 0.01 && rendered.share_tinted(BLUE) > 0.002);
+    assert_eq!(rendered.changed(&render(&format!("{script}; step"), "--frames=0"), 0), 0.0);
+}

@@ -314,10 +314,9 @@ fn rigs_effects_and_surfaces_read_the_same_however_an_editor_saves_them() {
         let outcome = sandbox.draw(&arguments).success();
         (outcome.stdout + &outcome.stderr, sandbox.picture("a.png"))
     });
-    assert!(
-        runs.iter()
-            .all(|(log, picture)| *log == runs[0].0 && picture.changed(&runs[0].1, 0) == 0.0)
-    );
+    for (log, picture) in &runs {
+        assert_eq!((log, picture.changed(&runs[0].1, 0)), (&runs[0].0, 0.0));
+    }
 }
 
 #[test]

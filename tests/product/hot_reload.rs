@@ -47,6 +47,22 @@ fn saving_by_rename_works_every_time_and_the_next_command_sees_it() {
 }
 
 #[test]
+fn an_editor_s_own_files_are_no_reload_but_an_include_of_any_name_is() {
+    let sandbox = project(&painting("#include \"level.h\"", "vec3(LEVEL / 255.0)"));
+    sandbox.write("project/shaders/level.h", "#define LEVEL 1\n");
+    let mut session = sandbox.headless(ARGUMENTS);
+    assert_eq!(color(&mut session), [1; 3]);
+    for name in [".tonemap.comp.swp", "tonemap.comp~", "4913"] {
+        sandbox.write(&format!("project/shaders/post/{name}"), "an editor's own");
+    }
+    assert_eq!(session.ok("stats")["reloads"], 0);
+    sandbox.write("project/shaders/level.h", "#define LEVEL 2\n");
+    assert_eq!(color(&mut session), [2; 3]);
+    assert_eq!(session.ok("stats")["reloads"], 1);
+    session.finish();
+}
+
+#[test]
 fn truncating_keeps_the_last_good_shader_until_the_write() {
     let sandbox = project(&painting("", "vec3(1, 0, 0)"));
     let mut session = sandbox.headless(ARGUMENTS);

@@ -60,7 +60,7 @@ use self::controls::Controls;
 use self::folders::Folders;
 use self::reload::Reloads;
 use self::settings::ViewerSettings;
-use crate::Stage;
+use crate::{Description, Stage};
 
 /// The running program, with or without a window. Console commands get all of it.
 struct App {
@@ -151,15 +151,19 @@ impl App {
         }
     }
 
+    /// Does all of a frame but its drawing, whatever the real time.
+    fn simulate_frame(&mut self) {
+        self.resume_waiting_scripts();
+        self.step();
+        self.follow_recorded_camera();
+        self.chase(crumple_sim::STEP);
+    }
+
     /// Simulates and draws whole frames offscreen, whatever the real time.
     fn play(&mut self, frames: u32) -> Result<(), Error> {
         for _ in 0..frames {
             let start = Instant::now();
-            self.resume_waiting_scripts();
-            self.step();
-            self.follow_recorded_camera();
-            self.chase(crumple_sim::STEP);
-            self.stage.start_effects(true);
+            self.simulate_frame();
             self.draw()?;
             self.clock.frame_ms = milliseconds_since(start);
             if matches!(self.mode, mode::Mode::Joined(_)) {
@@ -200,30 +204,31 @@ impl App {
 
     /// Draws the present state offscreen.
     fn draw(&mut self) -> Result<(), Error> {
-        self.render(None, Renderer::draw)
+        self.render(Stage::describe, None, Renderer::draw)
     }
 
     fn draw_live(&mut self) -> Result<(), Error> {
-        self.render(None, Renderer::draw_live)
+        self.render(Stage::describe_live, None, Renderer::draw_live)
     }
 
     /// Draws the present state and returns its pixels.
     fn capture(&mut self) -> Result<Image, Error> {
-        self.render(None, Renderer::capture)
+        self.render(Stage::describe, None, Renderer::capture)
     }
 
     /// Draws the present state to the window.
     fn present(&mut self, overlay: &Overlay) -> Result<(), Error> {
-        self.render(Some(overlay), Renderer::present)
+        self.render(Stage::describe_live, Some(overlay), Renderer::present)
     }
 
     fn render<T>(
         &mut self,
+        describe: fn(&mut Stage, f32) -> Description<'_>,
         overlay: Option<&Overlay>,
         how: impl FnOnce(&mut Renderer, &Frame, [u32; 2]) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.outline_rigs();
-        let description = self.stage.describe(aspect(self.size));
+        let description = describe(&mut self.stage, aspect(self.size));
         let frame = how(&mut self.renderer, &description.frame(overlay), self.size);
         self.rescue_after(frame)
     }

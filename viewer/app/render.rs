@@ -35,11 +35,10 @@ pub fn write(
 ) -> anyhow::Result<ExitCode> {
     let mut app = launch.finish(None)?;
     options.exec.iter().try_for_each(|line| app.run_line(line, options.json))?;
+    app.finish_loads();
     // Nothing that is drawn depends on earlier frames, so they need only be simulated.
-    for _ in 0..frames {
-        app.resume_waiting_scripts();
-        app.step();
-    }
+    (0..frames).for_each(|_| app.simulate_frame());
+    app.finish_loads();
     save_png(out, &app.capture()?)?;
     let path = out.display().to_string();
     let reply = Reply::new(format!("wrote {path}")).with("path", path);

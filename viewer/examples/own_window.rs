@@ -61,7 +61,7 @@ impl Game {
             self.stage.blend -= 1.0;
         }
         let size @ [width, height]: [u32; 2] = self.window.inner_size().into();
-        let description = self.stage.describe(width as f32 / height.max(1) as f32);
+        let description = self.stage.describe_live(width as f32 / height.max(1) as f32);
         self.window.request_redraw();
         self.renderer.present(&description.frame(None), size)
     }

@@ -209,7 +209,15 @@ impl Stage {
     }
 
     /// Everything as it is now, for a picture that is `aspect` times as wide as it is high.
+    /// It waits for the files of new effects, so the same world always gives the same picture.
     pub fn describe(&mut self, aspect: f32) -> Description<'_> {
+        self.start_effects(true);
+        self.describe_live(aspect)
+    }
+
+    /// Like [`Self::describe`], for a window: an effect's first use shows a few frames late,
+    /// rather than hold one up while its files load.
+    pub fn describe_live(&mut self, aspect: f32) -> Description<'_> {
         self.start_effects(false);
         let camera = self.view();
         self.culling.update(&self.world, &camera, aspect, &self.culling_settings);

@@ -3,7 +3,7 @@
 //! All that depends on one save lands together or not at all, so a vertex shader never meets
 //! a fragment shader from another version of the include that they share.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
@@ -18,7 +18,7 @@ use crate::backend::PipelineCache;
 #[derive(Default)]
 pub(super) struct Reloads {
     /// Saves that wait for the running job, each as the names of its files.
-    waiting: Vec<HashSet<String>>,
+    waiting: VecDeque<HashSet<String>>,
     running: Option<Running>,
     failures: Vec<Failure>,
     pub accepted_files: u64,
@@ -71,7 +71,7 @@ impl Pipelines {
 
     fn reload_named(&mut self, names: HashSet<String>) {
         if !names.is_empty() && !self.reloads.waiting.contains(&names) {
-            self.reloads.waiting.push(names);
+            self.reloads.waiting.push_back(names);
         }
         self.land_reloads(false);
     }
@@ -97,7 +97,11 @@ impl Pipelines {
     }
 
     fn start_next(&mut self) -> Option<Running> {
-        let changed = (!self.reloads.waiting.is_empty()).then(|| self.reloads.waiting.remove(0))?;
+        let mut changed = HashSet::new();
+        while changed.is_empty() {
+            changed = self.reloads.waiting.pop_front()?;
+            changed.retain(|name| self.is_source(name));
+        }
         let stale = self.stale_shaders(&changed);
         let pipelines =
             self.pipelines.keys().filter(|key| uses_any(key, &stale)).cloned().collect();
@@ -105,6 +109,13 @@ impl Pipelines {
         let (to_compile, shaders) = (stale.clone(), self.shaders.clone());
         let job = move || rebuild(&library, &cache, to_compile, shaders, pipelines);
         Some(Running { changed_files: changed.len() as u64, stale, job: Job::start(job) })
+    }
+
+    /// An editor's drafts and swap files share the shaders' folders, and are no reason to reload.
+    fn is_source(&self, name: &String) -> bool {
+        let read = self.shaders.values().map(|shader| &shader.files);
+        let sought = self.reloads.failures.iter().map(|failure| &failure.files);
+        crumple_shaders::is_glsl(name) || read.chain(sought).any(|files| files.contains(name))
     }
 
     /// The shaders that read a changed file, and those held back with them by a failure.

@@ -49,7 +49,6 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<ExitCode>
         let steps = (frame * rate).div_ceil(fps);
         while progress(&app)?[0] < first + steps {
             app.step();
-            app.stage.start_effects(true);
         }
         app.stage.blend = 1.0 - (steps * fps - frame * rate) as f32 / fps as f32;
         app.follow_recorded_camera();
