@@ -34,7 +34,7 @@ struct Seat {
     scrapes: Bucket,
     messages: Bucket,
     /// Its newest motion, with its own count of steps and the server's when that came.
-    motion: Option<(Moving, u64, u64)>,
+    motion: (Moving, u64, u64),
     lateness: Lateness,
 }
 
@@ -99,7 +99,8 @@ impl Server {
             .chain(bodies);
         let messages = [welcome].into_iter().chain(state.map(|news| ToClient::News(vec![news])));
         self.outgoing.extend(messages.map(|message| (peer, message.packet())));
-        let (news, next_report, reports, scrapes, messages, motion, lateness) = Default::default();
+        let (news, next_report, reports, scrapes, messages, lateness) = Default::default();
+        let motion = (Moving::of(world.body(car)?), 0, steps);
         let seat = Seat { car, news, next_report, reports, scrapes, messages, motion, lateness };
         self.seats.insert(peer, seat);
         Ok(car)
@@ -143,8 +144,8 @@ impl Server {
         let message = (bytes.len() <= MAX_MESSAGE).then(|| encoding::from_compact(bytes).ok());
         match message.flatten().ok_or("it sent a malformed message")? {
             ToServer::Motion { steps, moving } => {
-                if moving.body == seat.car && seat.motion.is_none_or(|(_, last, _)| steps > last) {
-                    seat.motion = Some((moving, steps, world.steps()));
+                if moving.body == seat.car && steps > seat.motion.1 {
+                    seat.motion = (moving, steps, world.steps());
                     seat.lateness.observe(steps, world.steps());
                     world.follow(&moving, seat.lateness.age(steps, world.steps()));
                 }
@@ -190,11 +191,8 @@ impl Server {
 
     /// Moves the world on by a step, and a few times a second makes packets of what has happened.
     pub fn step(&mut self, world: &mut World) {
-        for (moving, _, heard) in self.seats.values().filter_map(|seat| seat.motion) {
-            let silence = world.steps() - heard;
-            if silence > 0 && silence.is_multiple_of(SILENCE) {
-                world.follow(&moving.halted(), 0.0);
-            }
+        if world.steps().is_multiple_of(SEND_STEPS) {
+            self.halted(world.steps()).for_each(|moving| world.follow(&moving, 0.0));
         }
         world.step();
         if world.steps().is_multiple_of(SEND_STEPS) {
@@ -206,6 +204,12 @@ impl Server {
     /// Takes what is to be sent, and to whom.
     pub fn take_packets(&mut self) -> impl Iterator<Item = (Peer, Packet)> {
         self.outgoing.drain(..)
+    }
+
+    /// The cars whose owners are silent at step `now`, as they last had them.
+    fn halted(&self, now: u64) -> impl Iterator<Item = Moving> {
+        let motions = self.seats.values().map(|seat| seat.motion);
+        motions.filter(move |(.., heard)| now >= heard + SILENCE).map(|(it, ..)| it.halted())
     }
 
     fn tell_all(&mut self, news: News) {
@@ -250,8 +254,12 @@ impl Server {
         let props = world.props().filter(|it| !it.is_anchored && !it.is_broken());
         let all = bodies.chain(props.map(|it| (it.id, it.motion, Controls::default())));
         let sent = all.filter(|(id, motion, _)| motion.velocity.norm() > 0.01 || has_turn(*id));
-        let moving: Vec<_> =
-            sent.map(|(id, motion, controls)| Moving::new(id, motion, controls)).collect();
+        // A shove that a silent owner knows nothing of is not passed on.
+        let halted: BTreeMap<_, _> = self.halted(world.steps()).map(|it| (it.body, it)).collect();
+        let told = |(id, motion, controls)| {
+            halted.get(&id).copied().unwrap_or_else(|| Moving::new(id, motion, controls))
+        };
+        let moving: Vec<_> = sent.map(told).collect();
         let packet = |moving: &[Moving]| {
             ToClient::Motion { steps: world.steps(), moving: moving.into() }.packet()
         };

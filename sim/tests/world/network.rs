@@ -299,3 +299,21 @@ fn props_break_everywhere_and_a_break_that_the_server_never_saw_is_undone() {
     assert!((0..30).any(|_| is_broken(&mut session)) && !(0..20).all(|_| is_broken(&mut session)));
     assert!(!session.world.prop(behind).unwrap().is_broken());
 }
+
+#[test]
+fn a_silent_client_s_car_stays_where_its_owner_has_it() {
+    let mut session = calm(1, |_| {});
+    session.join();
+    session.guests[1].is_cut_off = true;
+    session.run(0.5);
+    let (rammer, silent) = (session.car_of(0), session.server.clients().last().unwrap().1);
+    let place = |world: &World, id| world.body(id).unwrap().world_from_body().translation.vector;
+    let home = place(&session.world, silent);
+    let way = home - place(&session.world, rammer);
+    session.guests[0].world.launch(rammer, 4.0 * way).unwrap();
+    session.run(2.0);
+    assert!(session.guests[0].car().damage().max_dent() > 0.03);
+    for world in [&session.world, &session.guests[0].world] {
+        assert!((place(world, silent) - home).norm() < 0.1, "{}", place(world, silent) - home);
+    }
+}
