@@ -121,6 +121,19 @@ fn a_failed_write_or_a_kill_during_a_save_leaves_the_old_file_whole() {
 }
 
 #[test]
+fn a_save_does_not_bring_back_material_edits_that_were_undone() {
+    let sandbox = Sandbox::new();
+    let mut session = sandbox.headless(&TINY);
+    session.ok("spawn car");
+    let roughness = session.ok("material paint roughness")["value"].take();
+    session.run(&["material paint roughness 0.9", "revertedits", "material paint metallic 0.25"]);
+    session.run(&["save a.save", "revertedits", "load a.save"]);
+    assert_eq!(session.ok("material paint roughness")["value"], roughness);
+    assert_eq!(session.ok("material paint metallic")["value"], 0.25);
+    session.finish();
+}
+
+#[test]
 fn a_recording_plays_scrubs_and_becomes_pictures() {
     let sandbox = Sandbox::new();
     let mut session = sandbox.headless(&TINY);

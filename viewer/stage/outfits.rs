@@ -57,6 +57,7 @@ impl Stage {
 
     /// Makes every material what its files say, in the variant that they say.
     pub fn revert_materials(&mut self, renderer: &mut Renderer) {
+        self.material_edits.clear();
         self.edit_models(renderer, |gpu| {
             gpu.materials.clone_from(&gpu.saved_materials);
             gpu.variant = None;
