@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, Session, TINY, cube_document};
+use crate::support::{BLUE, GREEN, Sandbox, Session, TINY, cube_document, png};
 
 const CAMERA: &str = "camera 4.2 1.7 3.2 0 0.5 0.5";
 
@@ -123,13 +123,44 @@ fn a_failed_write_or_a_kill_during_a_save_leaves_the_old_file_whole() {
 #[test]
 fn a_save_does_not_bring_back_material_edits_that_were_undone() {
     let sandbox = Sandbox::new();
-    let mut session = sandbox.headless(&TINY);
-    session.ok("spawn car");
-    let roughness = session.ok("material paint roughness")["value"].take();
-    session.run(&["material paint roughness 0.9", "revertedits", "material paint metallic 0.25"]);
-    session.run(&["save a.save", "revertedits", "load a.save"]);
-    assert_eq!(session.ok("material paint roughness")["value"], roughness);
-    assert_eq!(session.ok("material paint metallic")["value"], 0.25);
+    let scene = |paint: &str| format!("[ground]\n[[vehicle]]\nfile = 'car'\n{paint}");
+    sandbox.write("a.toml", scene("materials.paint.Roughness = 0.5"));
+    let mut session = sandbox.headless(&[&["a.toml"], &TINY[1..]].concat());
+    session.run(&["material paint roughness 0.9", "revertedits", "save a.save", "load a.save"]);
+    assert_eq!(session.ok("material paint roughness")["value"], 0.5);
+    session.run(&["material paint roughness 0.7", "saveedits"]);
+    session.save("a.toml", scene("materials.paint.Roughness = 0.25"));
+    session.run(&["save a.save", "load a.save"]);
+    assert_eq!(session.ok("material paint roughness")["value"], 0.25);
+    session.finish();
+}
+
+#[test]
+fn a_save_keeps_each_object_s_materials_as_they_are_drawn() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cube.gltf", cube_document(&sandbox, GREEN).to_string());
+    sandbox.write("my map.png", png(BLUE));
+    let cube = |x| format!("[[model]]\nfile = 'cube.gltf'\nposition = [{x}, 0.5, 3]\n");
+    let scene = format!("[ground]\n[[vehicle]]\nfile = 'car'\n{}{}", cube(-1), cube(1));
+    sandbox.write("a.toml", scene + "materials.skin.Roughness = 0.5");
+    let mut session = sandbox.headless(&["a.toml", "--size=160x90"]);
+    session.run(&[
+        "camera 3 2.5 7 0 0.5 1",
+        "select model 2",
+        "edit material skin BaseColor 0 0.1 0",
+    ]);
+    session.run(&["material paint BaseColor 0 0.3 0.9", "material paint type base"]);
+    session.run(&["material paint CRM \"my map.png\"", "save a.save", "select none"]);
+    let picture = session.screenshot();
+    session.ok("revertedits");
+    assert!(session.screenshot().changed(&picture, 8) > 0.02);
+    // The second load finds the edits already made.
+    for _ in 0..2 {
+        session.ok("load a.save");
+        assert_eq!(session.screenshot().changed(&picture, 0), 0.0);
+    }
+    assert_eq!(session.ok("material paint CRM")["value"], "my map.png");
+    assert!(!session.log().contains("lost"), "{}", session.log());
     session.finish();
 }
 

@@ -56,8 +56,6 @@ pub struct Stage {
     camera_trail: CameraTrail,
     /// Designs that stay on the GPU even while no body has them.
     pub kept_designs: Designs,
-    /// What the user has set, oldest first: a material's name, a parameter and its value.
-    pub material_edits: Vec<[String; 3]>,
     scene: Scene,
     scenery: Scenery,
     roles: Vec<Role>,
@@ -80,7 +78,6 @@ impl Stage {
             shows_motion: false,
             camera_trail: CameraTrail::default(),
             kept_designs: Designs::default(),
-            material_edits: Vec::new(),
             scene: loaded.scene.clone(),
             scenery: Scenery(Vec::new()),
             roles: Vec::new(),

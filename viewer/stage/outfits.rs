@@ -1,5 +1,6 @@
 //! Live changes to the materials on the stage.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -55,9 +56,33 @@ impl Stage {
         });
     }
 
+    /// Each model that has been edited or given a variant: the first object that it draws, and
+    /// all of its materials.
+    pub fn restyled_models(&self) -> Vec<(Object, Vec<Worn<'_>>)> {
+        let is_restyled =
+            |gpu: &&GpuModel| gpu.variant.is_some() || gpu.materials != gpu.saved_materials;
+        let mut left: HashSet<_> = self.gpu_models().filter(is_restyled).map(|it| it.id).collect();
+        let first_of_its_model = |object| {
+            let (gpu, _) = (!left.is_empty()).then(|| self.wardrobe(object))??;
+            let all = gpu.materials.iter().enumerate();
+            let worn = all.map(|(index, now)| Worn { now, saved: gpu.saved(index) });
+            left.remove(&gpu.id).then(|| (object, worn.collect()))
+        };
+        self.objects().into_iter().filter_map(first_of_its_model).collect()
+    }
+
+    /// Lets `edit` change all the materials of the model that draws an object.
+    pub fn edit_model_of(
+        &mut self,
+        renderer: &mut Renderer,
+        object: Object,
+        edit: impl FnOnce(&mut [Material]),
+    ) {
+        self.edit_wardrobe(renderer, object, |gpu, _| edit(&mut gpu.materials));
+    }
+
     /// Makes every material what its files say, in the variant that they say.
     pub fn revert_materials(&mut self, renderer: &mut Renderer) {
-        self.material_edits.clear();
         self.edit_models(renderer, |gpu| {
             gpu.materials.clone_from(&gpu.saved_materials);
             gpu.variant = None;

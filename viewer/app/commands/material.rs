@@ -36,7 +36,7 @@ fn names(app: &App) -> BTreeSet<&str> {
 
 impl App {
     /// Does what `PARAMETER VALUE...` asks to every material of a name, and returns the first.
-    pub(in crate::app) fn set_materials(
+    fn set_materials(
         &mut self,
         name: &str,
         words: &[String],
@@ -57,12 +57,6 @@ impl App {
                     set(material, parameter, &value).ok();
                 }
             });
-            let (edits, edit) = (
-                &mut self.stage.material_edits,
-                [name.into(), parameter.into(), words[1..].join(" ")],
-            );
-            edits.retain(|earlier| parameter == TYPE || earlier[..2] != edit[..2]);
-            edits.push(edit);
         }
         Ok(first)
     }

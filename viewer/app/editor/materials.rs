@@ -36,16 +36,27 @@ pub fn named(stage: &Stage, object: Object) -> Vec<Worn<'_>> {
 
 /// What would have to be written for an object to look as it does.
 pub fn changes(stage: &Stage, object: Object) -> Vec<Change> {
-    let change = |Worn { now, saved }: Worn| {
-        let (mut saved, kind) = (saved.clone(), now.type_name());
-        let new_type = (saved.type_name() != kind).then(|| (TYPE, Value::Text(kind.into())));
-        saved.set_type(kind).ok()?;
-        let pairs = now.parameters().into_iter().zip(saved.parameters());
-        let changed = pairs.filter(|(now, saved)| now != saved).map(|(it, _)| (it.name, it.value));
-        let values: Vec<_> = new_type.into_iter().chain(changed).collect();
-        (!values.is_empty()).then(|| Change { material: now.clone(), values })
+    let change = |worn: Worn| {
+        let values = differences(worn);
+        (!values.is_empty()).then(|| Change { material: worn.now.clone(), values })
     };
     named(stage, object).into_iter().filter(|it| it.now != it.saved).filter_map(change).collect()
+}
+
+/// What to [`set`] for a material to be as it is drawn. A new type comes first.
+pub fn differences(Worn { now, saved }: Worn) -> Vec<(&'static str, Value)> {
+    let kind = now.type_name();
+    let new_type = (saved.type_name() != kind).then(|| (TYPE, Value::Text(kind.into())));
+    let pairs = now.parameters().into_iter().zip(retyped(saved, kind).parameters());
+    let changed = pairs.filter(|(now, saved)| now != saved).map(|(it, _)| (it.name, it.value));
+    new_type.into_iter().chain(changed).collect()
+}
+
+/// A copy of a material, of the type that another has.
+pub fn retyped(material: &Material, kind: &'static str) -> Material {
+    let mut copy = material.clone();
+    copy.set_type(kind).expect("a material has this type");
+    copy
 }
 
 /// Whether an object looks other than its files say.

@@ -5,6 +5,7 @@ pub mod film;
 mod notes;
 mod record;
 mod replay;
+mod restyling;
 
 use std::fs::{self, File};
 use std::io::Read;

@@ -15,7 +15,7 @@ impl App {
             let View { eye, target, y_fov } = self.view_to_record();
             json!({"eye": eye, "target": target, "y_fov": y_fov})
         });
-        let (driven, materials) = (self.driven_body(), &self.stage.material_edits);
+        let (driven, materials) = (self.driven_body(), self.restylings());
         json!({"camera": camera, "driven": driven, "materials": materials}).to_string()
     }
 
@@ -29,10 +29,8 @@ impl App {
                 self.sit_in(body);
             }
         }
-        let edits: Vec<[String; 3]> = from_value(take("materials")).unwrap_or_default();
-        let failures =
-            edits.iter().filter_map(|[name, words @ ..]| self.set_materials(name, words).err());
-        failures.map(|error| format!("an edit to a material is lost: {error}")).collect()
+        let failures = self.restyle(from_value(take("materials")).unwrap_or_default());
+        failures.iter().map(|why| format!("an edit to a material is lost: {why}")).collect()
     }
 }
 
