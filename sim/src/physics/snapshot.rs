@@ -1,5 +1,6 @@
-//! Makes rapier's state fit for use again once it has been read from a file.
+//! Makes rapier's state fit to be written to a file, and fit for use again once it has been read.
 
+use rapier3d::data::HasModifiedFlag;
 use rapier3d::parry::partitioning::{Bvh, TraversalAction};
 use rapier3d::prelude::{Collider, ColliderHandle, CollisionPipeline, PhysicsWorld, SharedShape};
 
@@ -7,9 +8,16 @@ use super::Physics;
 use crate::hull::{Dispatcher, Hull};
 
 impl Physics {
-    /// Keeps only the kinds of state that Crumple makes, and puts back the shapes of dented bodies,
-    /// which rapier cannot store. It may panic if rapier did not write the state.
-    pub fn revived(self, hulls: Vec<(ColliderHandle, SharedShape)>) -> Self {
+    /// A copy to be written, without the shapes of these colliders, which the reader has too.
+    pub fn without_shapes(&self, colliders: impl Iterator<Item = ColliderHandle>) -> Self {
+        let (mut copy, blank) = (self.clone(), SharedShape::ball(1.0));
+        copy.slip_in(colliders.map(|handle| (handle, blank.clone())));
+        copy
+    }
+
+    /// Keeps only the kinds of state that Crumple makes, and puts back the shapes that were left out
+    /// or that rapier cannot store. It may panic if rapier did not write the state.
+    pub fn revived(self, shapes: impl Iterator<Item = (ColliderHandle, SharedShape)>) -> Self {
         let PhysicsWorld {
             islands,
             broad_phase,
@@ -29,7 +37,7 @@ impl Physics {
             impulse_joints,
             ..Self::default().0
         });
-        physics.slip_in(hulls);
+        physics.slip_in(shapes);
         physics
     }
 
@@ -57,16 +65,16 @@ impl Physics {
 
     /// Rapier wakes a body whose shape is set, and finds its contacts afresh, which the saved world
     /// did not do. So each collider has its shape set in an empty world, which takes notice instead.
-    fn slip_in(&mut self, hulls: Vec<(ColliderHandle, SharedShape)>) {
+    fn slip_in(&mut self, shapes: impl Iterator<Item = (ColliderHandle, SharedShape)>) {
         let mut colliders = self.colliders.clone();
-        let unnoticed = colliders.take_modified();
+        colliders.take_modified();
         colliders.take_removed();
-        for (handle, hull) in hulls {
-            if unnoticed.contains(&handle) {
-                self.colliders[handle].set_shape(hull);
+        for (handle, shape) in shapes {
+            if colliders[handle].has_modified_flag() {
+                self.colliders[handle].set_shape(shape);
                 continue;
             }
-            colliders[handle].set_shape(hull);
+            colliders[handle].set_shape(shape);
             let PhysicsWorld { islands, broad_phase, narrow_phase, bodies, .. } =
                 &mut PhysicsWorld::new();
             CollisionPipeline::new().step(

@@ -17,10 +17,10 @@ use crate::{Body, Designs, Fidelity, FileError, Prop, Save};
 /// Over a century, and far from overflowing.
 const MAX_STEPS: u64 = 1 << 38;
 
-/// All that portable state leaves out.
+/// All that portable state leaves out, but for the shapes of the scenery, which may be huge.
 #[derive(Serialize, Deserialize)]
-struct Snapshot<P> {
-    physics: P,
+struct Snapshot {
+    physics: Physics,
     scenery: Scenery,
     bodies: Vec<BodySolver>,
     props: Vec<PropSolver>,
@@ -49,7 +49,7 @@ impl World {
     pub(crate) fn solver_snapshot(&self, bytes: Vec<u8>) -> Vec<u8> {
         let bodies = self.bodies().map(|body| body.solver(&self.physics)).collect();
         let snapshot = Snapshot {
-            physics: &self.physics,
+            physics: self.physics.without_shapes(self.scenery.colliders()),
             scenery: self.scenery.clone(),
             bodies,
             props: self.props().map(Prop::solver).collect(),
@@ -168,16 +168,18 @@ impl World {
     }
 
     fn with_solver(&self, snapshot: &[u8]) -> Option<Self> {
-        let Snapshot::<Physics> { physics, scenery, mut bodies, props } =
+        let Snapshot { physics, scenery, mut bodies, props } =
             encoding::from_compact(snapshot).ok()?;
-        let physics =
-            physics.revived(bodies.iter_mut().filter_map(BodySolver::take_hull).collect());
+        let physics = scenery.fits(&self.scenery, &physics).then(|| {
+            let own = self.scenery.colliders().map(|it| &self.physics.colliders[it]);
+            let solids = scenery.colliders().zip(own.map(|it| it.shared_shape().clone()));
+            physics.revived(solids.chain(bodies.iter_mut().filter_map(BodySolver::take_hull)))
+        })?;
         let (mut own_bodies, mut own_props) = (self.bodies.clone(), self.props.clone());
         let fits = (bodies.len(), props.len()) == (own_bodies.len(), own_props.len())
             && own_bodies.values_mut().zip(bodies).all(|(it, its)| it.take_solver(its, &physics))
             && own_props.values_mut().zip(props).all(|(it, its)| it.take_solver(its, &physics))
             && physics.has_no_loops()
-            && scenery.fits(&self.scenery, &physics)
             && physics.colliders.iter().all(|(handle, collider)| {
                 let owner = physics::body_of(collider).map(|id| own_bodies.get(&id));
                 owner.is_none_or(|body| body.is_some_and(|body| body.collider == handle))

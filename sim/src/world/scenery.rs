@@ -56,6 +56,10 @@ impl Scenery {
         copy
     }
 
+    pub fn colliders(&self) -> impl Iterator<Item = ColliderHandle> {
+        self.colliders.iter().copied()
+    }
+
     /// Whether a snapshot's scenery is the `same` one, and is all in that snapshot's physics.
     pub fn fits(&self, same: &Self, physics: &Physics) -> bool {
         (self.hash, self.floor, self.colliders.len())
@@ -148,7 +152,11 @@ fn hash(solids: &[Solid]) -> u64 {
                 world_from_box * Point3::from(*half_size),
                 world_from_box * Point3::from(-half_size),
             ],
-            Solid::Hull { points } | Solid::Mesh { points, .. } => points,
+            Solid::Hull { points } => points,
+            Solid::Mesh { points, triangles } => {
+                hasher.update(bytemuck::cast_slice(triangles));
+                points
+            }
         };
         corners.iter().for_each(|it| hasher.update(bytemuck::cast_slice(it.coords.as_slice())));
     }

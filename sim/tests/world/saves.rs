@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crumple_content::Solid;
 use crumple_sim::{
     BodyId, Channel, Controls, Design, Designs, DirtChange, Fidelity, FileError, Ray, Save,
     SimSettings, World,
@@ -71,6 +72,45 @@ fn a_world_saved_in_mid_crash_goes_on_identically() {
         }
     }
     assert!(world.bodies().flat_map(|body| body.parts()).any(|(_, state)| state == "detached"));
+}
+
+#[test]
+fn a_save_leaves_the_scenery_out_and_is_exact_even_when_saved_again_at_once() {
+    const SIDE: u32 = 100;
+    let corner = |at: u32| {
+        let [x, z] = [at % SIDE, at / SIDE].map(|it| 0.4 * it as f32 - 20.0);
+        [x, 0.2 + 0.1 * x.sin() * z.cos(), z].into()
+    };
+    let cells = (0..SIDE * (SIDE - 1)).filter(|at| at % SIDE != SIDE - 1);
+    let halves = |at| [[at, at + SIDE, at + 1], [at + 1, at + SIDE, at + SIDE + 1]];
+    let (points, triangles) =
+        ((0..SIDE * SIDE).map(corner).collect(), cells.flat_map(halves).collect());
+    let hills = [Solid::Mesh { points, triangles }];
+    let reloaded = |world: &World| {
+        let (mut copy, file) = (World::new(), saved(world));
+        copy.set_solids(&hills);
+        assert!(file.len() < 200_000, "{} bytes", file.len());
+        assert_eq!(copy.restore(&Save::read(&file).unwrap(), &[car()].into()), Ok(Fidelity::Exact));
+        copy
+    };
+    let mut world = World::new();
+    world.set_solids(&hills);
+    let id = world.spawn(car(), [0.0, 1.0, 0.0].into(), 0.0).unwrap();
+    let flank = Ray { origin: [9.0, 0.6, 0.0].into(), direction: [-1.0, 0.0, 0.0].into() };
+    world.hit(id, flank, 35.0).unwrap();
+    world.launch(id, [14.0, -6.0, 0.0].into()).unwrap();
+
+    let mut copies = Vec::new();
+    for step in 0..150 {
+        if step % 25 == 0 {
+            copies.push(reloaded(&reloaded(&world)));
+        }
+        world.step();
+        for (index, copy) in copies.iter_mut().enumerate() {
+            copy.step();
+            assert_eq!(copy.state_hash(), world.state_hash(), "copy {index} at step {step}");
+        }
+    }
 }
 
 #[test]
