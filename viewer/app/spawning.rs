@@ -58,7 +58,8 @@ impl App {
             Vector3::new(right.x, 0.0, right.z).try_normalize(1e-3).unwrap_or(Vector3::x()) / 2.0;
         let pivot = self.stage.free_view().pivot();
         let mut places = (0..1000_u16).map(|steps| pivot + step * f32::from(steps));
-        let place = places.find(|&it| self.stage.world.is_vacant(&design, it));
+        let is_vacant = self.stage.world.vacancy(&design);
+        let place = places.find(|&it| is_vacant(it));
         self.spawn(design, place.unwrap_or(pivot), 0.0)
     }
 }

@@ -209,13 +209,17 @@ impl Stage {
     /// It waits for the files of new effects, so the same world always gives the same picture.
     pub fn describe(&mut self, aspect: f32) -> Description<'_> {
         self.start_effects(true);
-        self.describe_live(aspect)
+        self.description(aspect)
     }
 
     /// Like [`Self::describe`], for a window: an effect's first use shows a few frames late,
     /// rather than hold one up while its files load.
     pub fn describe_live(&mut self, aspect: f32) -> Description<'_> {
         self.start_effects(false);
+        self.description(aspect)
+    }
+
+    fn description(&mut self, aspect: f32) -> Description<'_> {
         let camera = self.view();
         self.culling.update(&self.world, &camera, aspect, &self.culling_settings);
         self.world.freeze_dirt(self.culling.drawn_clean());

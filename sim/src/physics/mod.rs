@@ -207,7 +207,8 @@ pub struct Surroundings<'a> {
 impl Surroundings<'_> {
     /// Whether a shape at a pose overlaps any of it.
     pub fn meets(&self, shape: &dyn Shape, pose: &Isometry3<f32>) -> bool {
-        let (pose, bounds) = (to_pose(pose), shape.compute_aabb(&to_pose(pose)));
+        let pose = to_pose(pose);
+        let bounds = shape.compute_aabb(&pose);
         self.near.iter().any(|other| {
             // A collider follows a body that has been moved only with the next step.
             let carried = other.parent().zip(other.position_wrt_parent());

@@ -12,16 +12,20 @@ const PLACE_RINGS: i32 = 12;
 const CLEARANCE: f32 = 0.5;
 
 impl World {
-    /// Whether a body of this design would be clear of every other body and prop there.
-    pub fn is_vacant(&self, design: &Design, place: Point3<f32>) -> bool {
+    /// A test of whether a body of this design would be clear of every other body and prop at a place.
+    pub fn vacancy(&self, design: &Design) -> impl Fn(Point3<f32>) -> bool + use<> {
         let bounds = |body: &Body| {
             body.design().rig().bounds.transformed(&body.motion.pose.to_homogeneous())
         };
-        let is_apart = |theirs: Aabb| {
-            let reach = (theirs.size() + design.rig().bounds.size()) / 2.0;
-            ((theirs.center() - place).abs() - reach).xz().max() > CLEARANCE
-        };
-        self.bodies().map(bounds).chain(self.props().map(Prop::bounds)).all(is_apart)
+        let taken: Vec<Aabb> =
+            self.bodies().map(bounds).chain(self.props().map(Prop::bounds)).collect();
+        let size = design.rig().bounds.size();
+        move |place| {
+            taken.iter().all(|theirs| {
+                let reach = (theirs.size() + size) / 2.0;
+                ((theirs.center() - place).abs() - reach).xz().max() > CLEARANCE
+            })
+        }
     }
 
     /// The nearest level place to `start` where a body of this design touches nothing, or else `start`.
@@ -32,9 +36,9 @@ impl World {
         let cells = span().flat_map(|x| span().map(move |z| Vector3::new(x as f32, 0.0, z as f32)));
         let mut offsets: Vec<_> = cells.map(|cell| cell.component_mul(&spacing)).collect();
         offsets.sort_by(|a, b| a.norm().total_cmp(&b.norm()));
+        let is_vacant = self.vacancy(design);
         let is_clear = |&place: &Point3<f32>| {
-            self.is_vacant(design, place)
-                && self.scenery.has_room(design.rig(), place, &self.physics)
+            is_vacant(place) && self.scenery.has_room(design.rig(), place, &self.physics)
         };
         offsets.into_iter().map(|offset| start + offset).find(is_clear).unwrap_or(start)
     }

@@ -78,7 +78,7 @@ fn spawn(app: &mut App, args: &Args) -> Outcome {
     let (world, origin) = (&app.stage.world, Point3::origin());
     let position = match given {
         Some(given) => given.into(),
-        None if world.is_vacant(&design, origin) => origin,
+        None if world.vacancy(&design)(origin) => origin,
         None => world.clear_place(&design, origin),
     };
     let id = app.spawn(design, position, yaw.to_radians())?;
