@@ -102,3 +102,15 @@ fn a_scene_s_material_names_a_surface_function_that_reloads() {
     assert!(session.screenshot().share_tinted(BLUE) > 0.3);
     session.finish();
 }
+
+#[test]
+fn a_film_is_drawn_with_the_look_that_its_script_sets() {
+    let sandbox = Sandbox::new();
+    sandbox.write("body.glsl", matt(GREEN));
+    let mut session = with_a_car(&sandbox);
+    session.run(&["dirt 1 mud 0.5", "record a.film", "step", "record"]);
+    session.finish();
+    let script = "--exec=Crushform.Look.BodyDirt body.glsl";
+    sandbox.draw(&["film", "a.film", "--out=film", "--fps=1", "--project=.", script]).success();
+    assert!(sandbox.picture("film/00001.png").share_tinted(GREEN) > 0.05);
+}

@@ -187,6 +187,13 @@ impl App {
         }
     }
 
+    /// Runs the commands of `--exec`, and waits for the files that they ask for.
+    fn run_opening_script(&mut self, options: &cli::Options) -> std::io::Result<()> {
+        options.exec.iter().try_for_each(|line| self.run_line(line, options.json))?;
+        self.finish_loads();
+        Ok(())
+    }
+
     /// Runs a script's line and prints its answers.
     fn run_line(&mut self, line: &str, json: bool) -> std::io::Result<()> {
         self.tend_mode();

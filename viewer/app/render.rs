@@ -34,8 +34,7 @@ pub fn write(
     options: &Options,
 ) -> anyhow::Result<ExitCode> {
     let mut app = launch.finish(None)?;
-    options.exec.iter().try_for_each(|line| app.run_line(line, options.json))?;
-    app.finish_loads();
+    app.run_opening_script(options)?;
     // Nothing that is drawn depends on earlier frames, so they need only be simulated.
     (0..frames).for_each(|_| app.simulate_frame());
     app.finish_loads();

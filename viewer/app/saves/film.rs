@@ -35,7 +35,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<ExitCode>
     let mut app = Launch::new("empty".as_ref(), options, Purpose::Batch).finish(None)?;
     app.start_replay(&arguments.recording)?;
     app.seek_replay(arguments.from)?;
-    options.exec.iter().try_for_each(|line| app.run_line(line, options.json))?;
+    app.run_opening_script(options)?;
 
     let ([first, length], rate) = (progress(&app)?, u64::from(STEPS_PER_SECOND));
     let last = arguments.to.map_or(length, |to| length.min((to * rate as f32).round() as u64));
